@@ -1,0 +1,1 @@
+"""A crafting town, where helpers fell, mine, build and craft at the same time."""
