@@ -1,0 +1,165 @@
+"""The record of every run. This side reads it, and passes a person's controls in; `log` writes it."""
+
+import json
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import BaseFileLock, FileLock, Timeout
+from pydantic_core import from_json
+
+from hireling.errors import JournalError, UsageError
+from hireling.home import data_dir
+from hireling.runtime import patches
+from hireling.runtime.store import Store
+
+PAGE = 2000
+_RUNS = 'SELECT id, created, game, "order", agent, status, reason FROM runs'
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    seq: int
+    time: float
+    wall: float
+    kind: str
+    worker: str | None
+    data: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class RunRecord:
+    run_id: str
+    created: float
+    game: str
+    order: str
+    agent: str
+    status: str  # a result's status, or `running`, or `interrupted` if its process died
+    reason: str
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.store = Store(path)
+        self._locks = path.parent / "locks"
+
+    @classmethod
+    def open(cls, folder: Path | None = None) -> Self:
+        try:
+            return cls((folder or data_dir()) / "journal.sqlite")
+        except OSError as error:
+            raise JournalError(f"The journal cannot be opened: {error}. Set HIRELING_HOME to a folder.") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.store.close()
+
+    def runs(self, limit: int | None = None) -> list[RunRecord]:
+        """The newest first."""
+        rows = self.store.query(f"{_RUNS} ORDER BY number DESC LIMIT ?", [-1 if limit is None else limit])
+        return [self._record(row) for row in rows]
+
+    def find(self, run: str) -> RunRecord:
+        """A run by its id, the start of its id, or `last`."""
+        if run == "last":
+            rows = self.store.query(f"{_RUNS} ORDER BY number DESC LIMIT 1")
+            if not rows:
+                raise UsageError("There are no runs yet. Start one with `hireling play`.")
+        else:
+            rows = self.store.query(f"{_RUNS} WHERE id >= ? AND id < ? LIMIT 2", [run, run + "~"]) if run else []
+        if len(rows) != 1:
+            problem = "Several runs begin with" if rows else "There is no run"
+            raise UsageError(f"{problem} {run!r}. `hireling runs` lists them.")
+        return self._record(rows[0])
+
+    def options(self, run_id: str) -> dict[str, Any]:
+        return dict(from_json(self.store.query("SELECT options FROM runs WHERE id = ?", [run_id])[0][0]))
+
+    def kept(self, run_id: str, name: str) -> Any:
+        rows = self.store.query("SELECT data FROM kept WHERE run = ? AND name = ?", [run_id, name])
+        return from_json(rows[0][0]) if rows else None
+
+    def events(self, run_id: str, kinds: Sequence[str] = (), after: int = 0) -> Iterator[Event]:
+        """In order, read a page at a time."""
+        sql = f"SELECT seq, time, wall, kind, worker, data FROM events WHERE run = ? AND seq > ? {_among(kinds)}"
+        while rows := self.store.query(f"{sql} ORDER BY seq LIMIT {PAGE}", [run_id, after, *kinds]):
+            yield from map(_event, rows)
+            after = rows[-1][0]
+
+    def latest(self, run_id: str, kinds: Sequence[str] = (), count: int = 1, until: int | None = None) -> list[Event]:
+        """The last `count` events up to `until`, in order."""
+        sql = f"SELECT seq, time, wall, kind, worker, data FROM events WHERE run = ? AND seq <= ? {_among(kinds)}"
+        values = [run_id, 2**62 if until is None else until, *kinds, count]
+        return [_event(row) for row in reversed(self.store.query(f"{sql} ORDER BY seq DESC LIMIT ?", values))]
+
+    def state_at(self, run_id: str, seq: int | None = None) -> dict[str, Any]:
+        """The game's state as last observed at that event, or at the end."""
+        for whole in self.latest(run_id, ["state"], until=seq):
+            state: dict[str, Any] = whole.data["state"]
+            for change in self.events(run_id, ["change"], after=whole.seq):
+                if seq is not None and change.seq > seq:
+                    break
+                state = patches.apply(state, change.data["patch"])
+            return state
+        return {}
+
+    def request(self, run_id: str, kind: str, **data: Any) -> None:
+        """Pass a control to the process that owns the run. No action is journalled or sent before it is heeded."""
+        with self.store.transaction() as db:
+            db.execute("INSERT INTO requests (run, kind, data) VALUES (?, ?, ?)", [run_id, kind, json.dumps(data)])
+
+    def create(self, game: str, order: str, agent: str, options: str) -> tuple[str, BaseFileLock]:
+        run_id = secrets.token_hex(5)
+        lock = self.claim(run_id)
+        with self.store.transaction() as db:
+            db.execute(
+                "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, 'running', '', ?)",
+                [run_id, time.time(), game, order, agent, options],
+            )
+        return run_id, lock
+
+    def claim(self, run_id: str) -> BaseFileLock:
+        """Become the run's one owner. The system lets go of the lock if the process dies."""
+        lock = self._lock(run_id)
+        try:
+            lock.acquire(timeout=0.2)  # a reader may be holding it for a moment, to see whether it is free
+        except Timeout:
+            raise UsageError(
+                f"Run {run_id} is going on in another process. `hireling stop {run_id}` ends it."
+            ) from None
+        except OSError as error:
+            raise JournalError(f"The journal's folder cannot be written: {error}.") from error
+        return lock
+
+    def _lock(self, run_id: str) -> BaseFileLock:
+        return FileLock(self._locks / run_id, thread_local=False)
+
+    def _record(self, row: Sequence[Any]) -> RunRecord:
+        record = RunRecord(*row)
+        if record.status != "running":
+            return record
+        try:
+            with self._lock(record.run_id).acquire(blocking=False):
+                # It may have ended in good order since the row was read.
+                record = RunRecord(*self.store.query(f"{_RUNS} WHERE id = ?", [record.run_id])[0])
+        except Timeout:
+            return record
+        if record.status != "running":
+            return record
+        return replace(
+            record, status="interrupted", reason=f"its process died; `hireling resume {record.run_id}` goes on"
+        )
+
+
+def _among(kinds: Sequence[str]) -> str:
+    return f"AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
+
+
+def _event(row: Sequence[Any]) -> Event:
+    seq, moment, wall, kind, worker, data = row
+    return Event(seq, moment, wall, kind, worker, from_json(data))
