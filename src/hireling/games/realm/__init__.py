@@ -1,0 +1,1 @@
+"""A real-time role-playing world for one character, who trains skills, trades, fights and dies."""
