@@ -1,0 +1,1 @@
+"""Gengo: shut in a room, the player must name a hidden new Japanese era."""
