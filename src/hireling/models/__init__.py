@@ -8,8 +8,8 @@ from hireling.models.base import (
     Model,
     Reply,
     Request,
-    TooLong,
     ToolCall,
+    TooLong,
     ToolSpec,
     Unavailable,
 )

@@ -48,7 +48,7 @@ class Mind:
         self.prompts = prompts
         self._budget = budget
         self._clock = clock
-        self._transcript = Transcript(log, model.name)
+        self._transcript = Transcript(log, model)
         self._unnamed_calls = 0
 
     @overload
@@ -178,6 +178,8 @@ class Mind:
                 fault = (check(value) if check else None) or ""
                 if not fault:
                     return value
+            if reply.cut_off and self.model.capable:  # a reasoning model may need the room to think
+                request = replace(request, max_tokens=None)
             request = replace(request, messages=[*request.messages, *self._objection(reply, fault)])
         raise InvalidReply(
             f"{self.model.name} gave no usable reply for {request.purpose!r} in {attempts} tries. {fault}"

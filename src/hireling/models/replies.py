@@ -41,7 +41,7 @@ def read_json(reply: Reply) -> Any:
         fence = FENCED.search(text)
         text = text[fence.end() if fence else max(text.find("{"), 0) :].lstrip()
     try:
-        return json.JSONDecoder(strict=False, parse_constant=_refuse_constant).raw_decode(text)[0]
+        return DECODER.raw_decode(text)[0]
     except (ValueError, RecursionError) as error:
         raise Fault(f"The reply is not JSON: {error}.") from error
 
@@ -55,6 +55,15 @@ def read_call(reply: Reply, tools: Sequence[ToolSpec]) -> ToolCall:
     if reply.tool_call.name not in names:
         raise Fault(f"There is no tool {reply.tool_call.name!r}. {suggest(reply.tool_call.name, names)}")
     return reply.tool_call
+
+
+def parse_arguments(raw: object) -> dict[str, Any] | None:
+    """A call's arguments as a provider sent them, or None if they are not an object."""
+    try:
+        arguments = DECODER.decode(raw) if isinstance(raw, str) and raw else raw or {}
+    except (ValueError, RecursionError):
+        return None
+    return arguments if isinstance(arguments, dict) else None
 
 
 def fit_class(data: Any, output: type[M]) -> M:
@@ -79,3 +88,6 @@ def _at(path: Sequence[str | int], message: str) -> str:
 
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a number")
+
+
+DECODER = json.JSONDecoder(strict=False, parse_constant=_refuse_constant)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
-from hireling.models.base import Message, Reply, Request
+from hireling.models.base import Message, Model, Reply, Request
 
 if TYPE_CHECKING:
     from hireling.runtime.journal import Event
@@ -21,22 +21,26 @@ MESSAGE = TypeAdapter(Message)
 
 
 class Transcript:
-    def __init__(self, log: Log, model: str) -> None:
+    def __init__(self, log: Log, model: Model) -> None:
         self._log = log
         self._model = model
         self._stored: OrderedDict[str, None] = OrderedDict()
 
     def add(self, request: Request, seconds: float, *, reply: Reply | None = None, error: str | None = None) -> None:
-        outcome = {"error": error} if reply is None else reply_fields(reply)
+        outcome = {"error": error} if reply is None else _reply_fields(reply)
         self._log.add(
             "model",
             worker=request.worker,
             purpose=request.purpose,
-            model=self._model,
+            model=self._model.name,
+            capable=self._model.capable,
+            latency=self._model.latency,
             messages=[self._entry(message) for message in request.messages],
             seconds=round(seconds, 4),
             **outcome,
         )
+        if reply and reply.note:
+            self._log.add("note", worker=request.worker, text=reply.note)
 
     def _entry(self, message: Message) -> dict[str, Any] | str:
         key = digest(message)
@@ -56,12 +60,11 @@ def digest(message: Message) -> str:
     return hashlib.sha256(f"{message.role} {call!r} {message.text}".encode(errors="replace")).hexdigest()[:12]
 
 
-def reply_fields(reply: Reply) -> dict[str, Any]:
+def _reply_fields(reply: Reply) -> dict[str, Any]:
     extras = {
         "tool_call": reply.tool_call and {"name": reply.tool_call.name, "arguments": reply.tool_call.arguments},
         "cut_off": reply.cut_off,
         "probabilities": reply.probabilities,
-        "note": reply.note,
     }
     return {
         "reply": reply.text,

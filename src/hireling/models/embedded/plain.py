@@ -1,0 +1,86 @@
+"""Requests in the terms that any GGUF file understands: plain turns of text, and a grammar for the reply.
+
+Small models answer in prose when offered native tools, so a tool call becomes a JSON reply.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from hireling.models.base import JsonSchema, Message, Reply, Request, ToolCall, ToolSpec
+from hireling.models.prompts import compact_json
+
+SAY = ToolSpec(
+    "say",
+    "Answer in words, calling no tool.",
+    {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]},
+)
+
+
+def without_tools(request: Request) -> Request:
+    messages = [_as_text(message) for message in request.messages]
+    if not request.tools:
+        return replace(request, messages=messages)
+    tools = [*request.tools, SAY] if request.tool_choice == "auto" else request.tools
+    listing = "\n".join(f"- {tool.name}({_signature(tool)}): {tool.description}" for tool in tools)
+    menu = f'Tools:\n{listing}\nReply with one call, as JSON: {{"tool": NAME, "arguments": {{...}}}}'
+    if messages[0].role == "system":
+        messages[0] = replace(messages[0], text=f"{messages[0].text}\n\n{menu}", stable=True)
+    else:
+        messages.insert(0, Message("system", menu, stable=True))
+    return replace(request, messages=messages, schema=_union(tools), tools=())
+
+
+def with_tool_call(reply: Reply, request: Request) -> Reply:
+    if not request.tools or reply.cut_off:
+        return reply
+    try:
+        call = json.loads(reply.text, strict=False)
+        name, arguments = call["tool"], call["arguments"]
+    except (ValueError, KeyError):
+        return reply
+    if name == SAY.name and all(tool.name != name for tool in request.tools):
+        return replace(reply, text=arguments["text"])
+    return replace(reply, text="", tool_call=ToolCall(name, arguments))
+
+
+def turns(messages: Sequence[Message]) -> list[dict[str, str]]:
+    """Many chat templates insist that roles alternate. `<|` is broken up, or a game's text could end a turn."""
+    entries: list[dict[str, str]] = []
+    for message in messages:
+        text = message.text.replace("<|", "< |")
+        if entries and entries[-1]["role"] == message.role:
+            entries[-1]["content"] += f"\n\n{text}"
+        else:
+            entries.append({"role": message.role, "content": text})
+    return entries
+
+
+def on_one_line(schema: JsonSchema) -> JsonSchema:
+    """Indentation would cost as much time as content. What the grammar cannot express is checked afterwards."""
+    return {**schema, "x-guidance": {"whitespace_pattern": " ", "lenient": True, "coerce_one_of": True}}
+
+
+def _as_text(message: Message) -> Message:
+    if call := message.tool_call:
+        return Message("assistant", compact_json({"tool": call.name, "arguments": call.arguments}))
+    return Message("user", f"Result: {message.text}") if message.role == "tool" else message
+
+
+def _signature(tool: ToolSpec) -> str:
+    properties = tool.parameters.get("properties", {})
+    kinds = {name: shape.get("type") if isinstance(shape, dict) else None for name, shape in properties.items()}
+    return ", ".join(f"{name}: {kind}" if kind else name for name, kind in kinds.items())
+
+
+def _union(tools: Sequence[ToolSpec]) -> JsonSchema:
+    calls: list[dict[str, Any]] = []
+    definitions = {}
+    for number, tool in enumerate(tools):
+        home = f"#/$defs/tool{number}"
+        parameters = json.loads(compact_json(tool.parameters).replace('"$ref":"#', f'"$ref":"{home}'))
+        definitions[f"tool{number}"] = {"type": "object", "properties": {}, "additionalProperties": False} | parameters
+        properties = {"tool": {"const": tool.name}, "arguments": {"$ref": home}}
+        calls.append({"properties": properties, "required": list(properties), "additionalProperties": False})
+    return {"anyOf": [{"type": "object", **call} for call in calls], "$defs": definitions}
