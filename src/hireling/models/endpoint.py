@@ -88,6 +88,6 @@ class Endpoint:
 def _parse(text: str) -> httpx2.URL:
     with suppress(httpx2.InvalidURL):
         url = httpx2.URL(text.strip())
-        if url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16:
+        if url.scheme in ("http", "https") and url.host and "%" not in url.host and (url.port or 0) < 2**16:
             return url
     raise UsageError("The model's base URL is not an http(s) URL. Write it like http://127.0.0.1:11434/v1.")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import asyncio
 import time
+from asyncio import CancelledError, sleep
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -164,7 +164,7 @@ class Mind:
                     raise Unavailable(f"{error} It asks for a pause of {asked:.0f} s: try again then.") from error
                 if not pauses:
                     raise Unavailable(f"{error} Gave up after {len(BACK_OFF) + 1} tries: try again later.") from error
-                await self._clock.think(asyncio.sleep(max(pauses.pop(0), asked)), 0.0)
+                await self._clock.think(sleep(max(pauses.pop(0), asked)), 0.0)
 
     async def _insist(self, request: Request, read: Callable[[Reply], T], check: Check[T] | None, attempts: int) -> T:
         fault = ""
@@ -199,7 +199,7 @@ class Mind:
         started = time.perf_counter()
         try:
             reply = await self._clock.think(self.model.complete(request), self.model.latency)
-        except (ModelError, asyncio.CancelledError) as error:
+        except (ModelError, CancelledError) as error:
             self._transcript.add(request, time.perf_counter() - started, error=str(error) or "Cancelled.")
             raise
         if reply.tool_call and not reply.tool_call.id:

@@ -19,10 +19,11 @@ from hireling.models.failures import failure, quote
 from hireling.models.prices import price
 from hireling.models.prompts import compact_json
 from hireling.models.replies import parse_arguments
+from hireling.models.specs import HOSTED
 
 OUTPUT_TOOL = "reply"
-THINKING_TOKENS = 8000
-"""Providers count a model's hidden reasoning towards the limit on its reply."""
+SHORT_REPLY, LONG_REPLY = 8192, 16384
+"""In tokens. Providers count hidden reasoning too, so a request's own limit would leave no room for an answer."""
 
 
 class ProviderModel:
@@ -40,7 +41,7 @@ class ProviderModel:
             raise UsageError(f'{spec} needs a library that is not installed. Run: pip install "{extra}"') from error
         except (exceptions.UserError, ValueError) as error:
             raise UsageError(_explain(spec, str(error))) from error
-        self._key_name = f"the key of {provider}"
+        self._key_name = f"{provider.upper()}_API_KEY" if provider in HOSTED else f"the key of {provider}"
         self.priced = price(self._model.system, self._model.model_name, 0, 0) is not None
         self._entered: AsyncExitStack | None = None
 
@@ -48,9 +49,8 @@ class ProviderModel:
         if self._entered is None:
             self._entered = AsyncExitStack()
             await self._entered.enter_async_context(self._model)
-        settings = ModelSettings(max_retries=0, timeout=REPLY_SECONDS)
-        if request.max_tokens:
-            settings["max_tokens"] = request.max_tokens + THINKING_TOKENS
+        limit = SHORT_REPLY if request.max_tokens else LONG_REPLY
+        settings = ModelSettings(max_tokens=limit, max_retries=0, timeout=REPLY_SECONDS)
         history = _history(request.messages, self._model.system)
         try:
             response = await model_request(

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from hireling.errors import ModelError, UsageError
 from hireling.models.base import Message, Reply, Request, TooLong, Unavailable
-from hireling.models.embedded.plain import on_one_line, turns, with_tool_call, without_tools
+from hireling.models.embedded.plain import without_spaces, turns, with_tool_call, without_tools
 from hireling.models.embedded.prefixes import load_prefix
 from hireling.models.embedded.server import Server
 from hireling.models.embedded.weights import fetch_in_background
@@ -65,9 +65,7 @@ class EmbeddedModel:
                     may_retry = False
                     await asyncio.sleep(0.5)
                 except OSError as error:
-                    raise ModelError(
-                        f"Cannot run {self.name}: {error}. HIRELING_CACHE names another folder."
-                    ) from error
+                    raise ModelError(f"Cannot run {self.name}: {error}. Set HIRELING_CACHE elsewhere.") from error
 
     async def _take_turn(self, server: Server, job: Job[T]) -> T:
         async with server.turn() as address:
@@ -86,7 +84,7 @@ async def _generate(endpoint: Endpoint, folder: Path, request: Request) -> Reply
         "temperature": 0,
     }
     if request.schema:
-        body["json_schema"] = on_one_line(request.schema)
+        body["json_schema"] = without_spaces(request.schema)
     answer = await endpoint.post("/completion", body)
     if answer["truncated"]:
         raise TooLong("The context filled up during the reply.")

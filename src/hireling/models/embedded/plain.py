@@ -57,9 +57,9 @@ def turns(messages: Sequence[Message]) -> list[dict[str, str]]:
     return entries
 
 
-def on_one_line(schema: JsonSchema) -> JsonSchema:
-    """Indentation would cost as much time as content. What the grammar cannot express is checked afterwards."""
-    return {**schema, "x-guidance": {"whitespace_pattern": " ", "lenient": True, "coerce_one_of": True}}
+def without_spaces(schema: JsonSchema) -> JsonSchema:
+    """Given the chance, a small model indents, or writes spaces for ever. `Mind` checks what a grammar cannot."""
+    return {**schema, "x-guidance": {"whitespace_flexible": False, "lenient": True, "coerce_one_of": True}}
 
 
 def _as_text(message: Message) -> Message:

@@ -1,6 +1,7 @@
 """The model's state after a prompt's stable opening, kept on disk: loading it beats reading the opening again."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from hireling.models.base import Unavailable
@@ -48,8 +49,13 @@ async def _save(endpoint: Endpoint, folder: Path, name: str) -> None:
         draft.replace(folder / _file_name(name, draft))
     except (Unavailable, OSError):  # a full disk only costs time
         draft.unlink(missing_ok=True)
+    with suppress(OSError):  # another model's server may be at its own files
+        _trim(folder.parent)
+
+
+def _trim(servers: Path) -> None:
     total = 0
-    for file in sorted(folder.glob("*.state"), key=lambda file: -file.stat().st_mtime):
+    for file in sorted(servers.glob("*/*.state"), key=lambda file: -file.stat().st_mtime):
         total += file.stat().st_size
         if total > DISK_BYTES:
             file.unlink()

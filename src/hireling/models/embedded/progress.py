@@ -12,7 +12,7 @@ from rich.progress import Progress
 def progress(label: str) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the share done so far."""
     # A live view replaces sys.stderr. It makes room for lines, but would fight a second bar.
-    if sys.stderr is sys.__stderr__ and sys.stderr.isatty():
+    if sys.stderr.isatty() and sys.stderr is sys.__stderr__:
         with Progress(console=Console(stderr=True), redirect_stdout=False, redirect_stderr=False) as bar:
             task = bar.add_task(label, total=1)
             yield lambda share: bar.update(task, completed=share)

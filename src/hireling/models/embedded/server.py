@@ -41,6 +41,8 @@ SETTINGS = {
 BRIEF_SPIN = {"GOMP_SPINCOUNT": "2000"}
 """By default OpenMP's threads spin for so long at each barrier that a busy machine crawls."""
 
+_hosts: dict[Path, subprocess.Popen[bytes]] = {}
+
 
 @dataclass(frozen=True)
 class Address:
@@ -88,6 +90,8 @@ class Server:
 
     async def _start(self) -> Address:
         key, log = secrets.token_hex(16), self.folder / "server.log"
+        if earlier := _hosts.pop(self.folder, None):
+            _end(earlier)
         for stale in ("address.json", "loaded"):
             (self.folder / stale).unlink(missing_ok=True)
         settings = SETTINGS | {
@@ -109,6 +113,7 @@ class Server:
                 start_new_session=True,
             )
         assert host.stdin and host.stdout
+        _hosts[self.folder] = host
         atexit.register(_end, host)
         try:
             host.stdin.write(json.dumps(settings).encode() + b"\n")

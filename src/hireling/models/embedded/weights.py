@@ -132,7 +132,7 @@ def _append(url: str, part: Path, tick: Callable[[], None]) -> None:
     headers = {"Range": f"bytes={part.stat().st_size}-", "Accept-Encoding": "identity"}
     timeout = httpx2.Timeout(float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60), connect=10)
     with httpx2.stream("GET", url, headers=headers, timeout=timeout, follow_redirects=True) as response:
-        if response.status_code == httpx2.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+        if response.status_code == httpx2.codes.RANGE_NOT_SATISFIABLE:
             return
         if not response.is_success:
             raise httpx2.HTTPError(f"HTTP {response.status_code}")
