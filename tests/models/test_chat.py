@@ -133,6 +133,13 @@ async def test_what_a_server_refuses_is_left_out_from_then_on(start, pauses, ask
     assert instead in json.dumps(server.requests[2].body)
 
 
+async def test_a_passing_failure_takes_no_feature_away(start, pauses):
+    look = [Message("user", "Look", (Image("image/png", "AA"),))]
+    with ChatServer([Raw(429, "Too many images a minute"), Raw(500, "Oops"), "Yes."]) as server:
+        await start(open_model("vision-1", server.url)).mind.write("ask", look)
+    assert server.requests[2].body == server.requests[0].body
+
+
 def test_a_dead_server_is_reported_on_opening_without_its_password():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

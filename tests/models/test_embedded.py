@@ -5,6 +5,7 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import httpx2
 import psutil
@@ -71,6 +72,12 @@ def tiny(tmp_path, monkeypatch):
     monkeypatch.setenv("HIRELING_THREADS", "1")
     yield tiny
     tiny.kill()
+
+
+async def end_of(process):
+    with suppress(psutil.NoSuchProcess):
+        while process.status() != psutil.STATUS_ZOMBIE:
+            await asyncio.sleep(0.01)
 
 
 def opening(text):
@@ -150,10 +157,7 @@ async def test_processes_share_a_server_that_ends_with_its_starter(tiny, ending,
             other.stdout.readline()
             other.send_signal(ending)
         assert (other.communicate()[1], other.returncode) == ("", code)
-    with pytest.raises(psutil.NoSuchProcess):
-        while host.status() != psutil.STATUS_ZOMBIE:
-            await asyncio.sleep(0.01)
-        raise psutil.NoSuchProcess(host.pid)
+    await asyncio.wait_for(end_of(host), 60)
     assert (await model.complete(request)).output_tokens == 1
 
 

@@ -44,6 +44,7 @@ async def test_json_is_found_amid_remarks_and_thoughts(start, text):
         (Reply('{"count": 2}', cut_off=True), "cut off"),
         ("two", "not JSON"),
         ('{"count": NaN}', "not JSON"),
+        (r'{"count": 2, "why": "\ud83d"}', "not JSON"),
         ('{"count": "many"}', "count: Input should be a valid integer"),
         ({"count": -1}, "Too few"),
     ],

@@ -7,7 +7,7 @@ from typing import Any
 from hireling.errors import ModelError
 from hireling.models.base import Image, Message, Reply, Request, ToolCall, Unavailable
 from hireling.models.endpoint import Endpoint
-from hireling.models.failures import BadRequest, quote
+from hireling.models.failures import BadRequest, ServerFault, quote
 from hireling.models.prompts import compact_json
 from hireling.models.replies import parse_arguments
 
@@ -39,8 +39,9 @@ class ChatModel:
         extras = _extras_in(request) - self._refused
         try:
             answer = await self._endpoint.post("/chat/completions", self._body(request, extras))
-        except (BadRequest, Unavailable) as error:
-            if refused := {extra for extra in extras if any(word in str(error).lower() for word in EXTRAS[extra])}:
+        except (BadRequest, ServerFault) as error:
+            complaint = str(error).replace(self.name, "").lower()
+            if refused := {extra for extra in extras if any(word in complaint for word in EXTRAS[extra])}:
                 self._refused |= refused
                 raise Unavailable(str(error)) from error
             raise

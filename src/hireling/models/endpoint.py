@@ -10,6 +10,7 @@ from typing import Any
 from urllib.request import getproxies
 
 import httpx2
+from pydantic_core import from_json
 
 from hireling.errors import ModelError, UsageError
 from hireling.models.base import Unavailable
@@ -52,7 +53,7 @@ class Endpoint:
             cause = quote(error) or type(error).__name__
             raise Unavailable(f"No reply from {self._label} at {self.address} ({cause}).") from None
         try:
-            answer = response.json()
+            answer = from_json(response.content)
         except ValueError:
             answer = response.text
         if not response.is_success:

@@ -16,6 +16,10 @@ class BadRequest(ModelError):
     """The server takes offence at something in the request."""
 
 
+class ServerFault(Unavailable):
+    """Status 500, which llama.cpp also gives for a request that it cannot serve."""
+
+
 def failure(model: str, status: int, body: object, retry_after: float | None, key_name: str) -> ModelError:
     said = f"HTTP {status}: {quote(body)}"
     if status in (401, 403) or "API_KEY_INVALID" in str(body):
@@ -25,7 +29,8 @@ def failure(model: str, status: int, body: object, retry_after: float | None, ke
             f"{model} says that the account is out of credit ({said}). Add some, or choose another model."
         )
     if status in (408, 409, 429) or status >= 500:
-        return Unavailable(f"{model} is busy or failing ({said}).", retry_after)
+        kind = ServerFault if status == 500 else Unavailable
+        return kind(f"{model} is busy or failing ({said}).", retry_after)
     if status == 413 or CONTEXT_FULL.search(str(body)):
         return TooLong(f"The prompt is too long for {model} ({said}). Choose a model with a longer context.")
     if status in (404, 405) or status < 400:

@@ -39,9 +39,9 @@ def read_json(reply: Reply) -> Any:
     text = read_text(reply)
     if not text.startswith(("{", "[")):
         fence = FENCED.search(text)
-        text = text[fence.end() if fence else max(text.find("{"), 0) :].lstrip()
+        text = text[fence.end() if fence else max(text.find("{"), 0) :]
     try:
-        return DECODER.raw_decode(text)[0]
+        return _decode(text)
     except (ValueError, RecursionError) as error:
         raise Fault(f"The reply is not JSON: {error}.") from error
 
@@ -60,7 +60,7 @@ def read_call(reply: Reply, tools: Sequence[ToolSpec]) -> ToolCall:
 def parse_arguments(raw: object) -> dict[str, Any] | None:
     """A call's arguments as a provider sent them, or None if they are not an object."""
     try:
-        arguments = DECODER.decode(raw) if isinstance(raw, str) and raw else raw or {}
+        arguments = _decode(raw) if isinstance(raw, str) and raw else raw or {}
     except (ValueError, RecursionError):
         return None
     return arguments if isinstance(arguments, dict) else None
@@ -86,8 +86,8 @@ def _at(path: Sequence[str | int], message: str) -> str:
     return f"{'.'.join(map(str, path)) or 'The reply'}: {message}."
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a number")
-
-
-DECODER = json.JSONDecoder(strict=False, parse_constant=_refuse_constant)
+def _decode(text: str) -> Any:
+    """The JSON value that the text starts with."""
+    data = json.JSONDecoder(strict=False).raw_decode(text.lstrip())[0]
+    json.dumps(data, ensure_ascii=False, allow_nan=False).encode()  # no game could take NaN, or half a character
+    return data

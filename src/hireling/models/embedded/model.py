@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from hireling.errors import ModelError, UsageError
 from hireling.models.base import Message, Reply, Request, TooLong, Unavailable
-from hireling.models.embedded.plain import without_spaces, turns, with_tool_call, without_tools
+from hireling.models.embedded.plain import turns, with_tool_call, without_spaces, without_tools
 from hireling.models.embedded.prefixes import load_prefix
 from hireling.models.embedded.server import Server
 from hireling.models.embedded.weights import fetch_in_background
