@@ -1,5 +1,6 @@
 """Progress on standard error: a bar on a free terminal, and else a line at each quarter."""
 
+import atexit
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
     # A live view replaces sys.stderr. It makes room for lines, but would fight a second bar.
     if sys.stderr.isatty() and sys.stderr is sys.__stderr__:
         with Progress(console=Console(stderr=True), redirect_stdout=False, redirect_stderr=False) as bar:
+            atexit.register(bar.stop)  # gives the cursor back if Ctrl-C abandons this thread
             task = bar.add_task(label, total=1)
             yield lambda share: bar.update(task, completed=share)
         return

@@ -97,7 +97,7 @@ def _build(source: Source, file: Path) -> None:
     if shutil.disk_usage(parts).free < needed:
         raise OSError(f"{needed / 1e9:.1f} GB must be free")
     hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    with progress(f"Downloading {source.repository} ({source.size / 1e9:.1f} GB, once)") as report:
+    with progress(f"Downloading the model ({source.size / 1e9:.1f} GB, once)") as report:
         for name, sha256 in source.sha256.items():
             url = f"{hub}/{source.repository}/resolve/{source.revision}/{name}"
             _download(url, parts / name, sha256, lambda: report(downloaded() / source.size))
