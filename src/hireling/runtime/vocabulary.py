@@ -25,6 +25,10 @@ class Thing(_Table):
     aliases: tuple[Phrase, ...] = ()
     shared: tuple[Phrase, ...] = ()
     """Loose words that other things answer to as well. The verb must tell them apart, or the run asks."""
+    needs: tuple[str, ...] = ()
+    """Things that getting it may involve. An order may name these as means, and may not forbid them."""
+    bulk: bool = False
+    """Whether naming it without a number leaves the amount open, instead of meaning the goal's default."""
 
     @model_validator(mode="before")
     @classmethod
@@ -88,7 +92,7 @@ class Goal(_Table):
 
 
 class GoalWords(_Table):
-    """How players ask for a goal. Every key is optional: the goal's own name is its first verb."""
+    """How players ask for a goal. Every key is optional: without `verbs`, the goal's name is its verb."""
 
     about: str = ""
     title: str = ""
@@ -171,8 +175,15 @@ def _argument(key: str, value: str, parameter: str | Number, vocabulary: Vocabul
 
 
 def broken_references(goals: Mapping[str, GoalWords], vocabulary: Vocabulary) -> list[str]:
-    """A message for each kind, thing or goal that a goal names and the pack lacks."""
-    faults = []
+    """A message for each kind, thing or goal that is referred to and that the pack lacks."""
+    every_thing = [name for things in vocabulary.values() for name in things]
+    faults = [
+        f"vocabulary.{kind}.{name}.needs names {need!r}, which the pack lacks. {suggest(need, every_thing)}"
+        for kind, things in vocabulary.items()
+        for name, thing in things.items()
+        for need in thing.needs
+        if need not in every_thing
+    ]
     for name, goal in goals.items():
         kinds = [kind for kind in goal.parameters.values() if isinstance(kind, str)]
         things = [thing for kind in kinds for thing in vocabulary.get(kind, {})]
