@@ -107,8 +107,10 @@ class GoalWords(_Table):
     """Whole expressions that ask for the goal, verb and object together."""
     setting: tuple[Phrase, ...] = ()
     """Places and means that the goal involves anyway, so that naming them changes nothing."""
-    number: Literal["rise", "total"] = "rise"
-    """Whether its number counts from the moment of the order, or is a level to reach."""
+    origin: tuple[Phrase, ...] = ()
+    """Where its things come from. An order that sends things there, or counts what is there, means something else."""
+    number: Literal["rise", "total", "all"] = "rise"
+    """Whether its number counts from the moment of the order, is a level to reach, or is all there is."""
     like: str | None = None
     """Another goal whose words this one shares: usually a total beside a rise."""
     implied: bool = False

@@ -1,0 +1,1 @@
+"""Reading orders, plans, the manager, the worker loop and selectors."""

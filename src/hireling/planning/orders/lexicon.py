@@ -1,0 +1,142 @@
+"""Every phrase that means something in one game: the two languages, the pack's words and the workers' names."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from hireling.planning.orders.atoms import key_of
+from hireling.planning.orders.language import Role, english, is_japanese, japanese, phrases, plurals, verb_forms
+from hireling.runtime.vocabulary import GoalWords, Vocabulary
+
+Key = tuple[str, ...]
+
+# A word that a pack claims keeps only these of its general roles: in a game about selling, "sell" is not refused.
+_SHARED_ROLES = {Role.FILLER, Role.WANT, Role.GET, Role.GO, Role.TOTAL, Role.MORE, Role.UNIT, Role.SOURCE, Role.TO}
+
+
+class Verb(NamedTuple):
+    goal: str
+    things: frozenset[str] | None = None
+    """The only things that it fits, if it is narrow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """All that a phrase can stand for. Which of it holds is settled when a clause is fitted to a goal."""
+
+    roles: frozenset[Role] = frozenset()
+    value: float | None = None
+    things: frozenset[str] = frozenset()
+    loose_things: frozenset[str] = frozenset()
+    plural: bool = False
+    verbs: frozenset[Verb] = frozenset()
+    noun_of: frozenset[str] = frozenset()
+    setting_of: frozenset[str] = frozenset()
+    origin_of: frozenset[str] = frozenset()
+    worker: str | None = None
+
+    def __or__(self, other: "Meaning") -> "Meaning":
+        return Meaning(
+            self.roles | other.roles,
+            other.value if self.value is None else self.value,
+            self.things | other.things,
+            self.loose_things | other.loose_things,
+            self.plural or other.plural,
+            self.verbs | other.verbs,
+            self.noun_of | other.noun_of,
+            self.setting_of | other.setting_of,
+            self.origin_of | other.origin_of,
+            self.worker or other.worker,
+        )
+
+    @property
+    def is_thing(self) -> bool:
+        return bool(self.things or self.loose_things)
+
+    @property
+    def is_noun(self) -> bool:
+        return self.is_thing or bool(self.noun_of or self.setting_of)
+
+    @property
+    def of_game(self) -> bool:
+        return self.is_noun or bool(self.verbs)
+
+
+class Lexicon:
+    def __init__(self, goals: Mapping[str, GoalWords], vocabulary: Vocabulary, names: Sequence[str] = ()) -> None:
+        self.meanings = dict(general_meanings())
+        game = _gather([*_thing_words(vocabulary), *_goal_words(goals)])
+        for key, meaning in game.items():
+            general = self.meanings.get(key, Meaning())
+            if meaning.roles and general.roles:  # an inflection that happens to spell a general word
+                meaning = replace(meaning, roles=meaning.roles | general.roles)
+            self.meanings[key] = meaning | Meaning(general.roles & _SHARED_ROLES)
+        for name in names:
+            if (key := key_of(name)) and key not in game:
+                self.meanings[key] = Meaning(frozenset({Role.NAME}), worker=name)
+        self.longest = max(map(len, self.meanings))
+        self.words = {word for key in self.meanings for word in key}
+
+
+@cache
+def general_meanings() -> Mapping[Key, Meaning]:
+    entries: list[tuple[str, Meaning]] = [(mark, _role(Role.PAUSE)) for mark in ".,;:!?()[]=-–—、。・"]
+    for language in (english(), japanese()):
+        for role, listing in language.roles.items():
+            entries += [(phrase, _role(role)) for phrase in phrases(listing)]
+        for role, values in ((Role.NUMBER, language.numbers), (Role.MULTIPLIER, language.multipliers)):
+            for listing, value in values.items():
+                entries += [(phrase, Meaning(frozenset({role}), value)) for phrase in phrases(listing)]
+    return _gather(entries) | {("\n",): _role(Role.PAUSE)}
+
+
+def _role(role: Role | None) -> Meaning:
+    return Meaning(frozenset({role} if role else ()))
+
+
+def _gather(entries: Iterable[tuple[str, Meaning]]) -> dict[Key, Meaning]:
+    meanings: dict[Key, Meaning] = {}
+    for phrase, meaning in entries:
+        if key := key_of(phrase):
+            meanings[key] = meanings[key] | meaning if key in meanings else meaning
+    return meanings
+
+
+def _thing_words(vocabulary: Vocabulary) -> Iterator[tuple[str, Meaning]]:
+    for things in vocabulary.values():
+        for name, thing in things.items():
+            *modifiers, head = name.replace("_", " ").split() or [name]
+            yield from _nouns((name, *thing.aliases), Meaning(things=frozenset({name})))
+            loose = (*thing.shared, *([head] if modifiers else []))
+            yield from _nouns(loose, Meaning(loose_things=frozenset({name})))
+
+
+def _goal_words(goals: Mapping[str, GoalWords]) -> Iterator[tuple[str, Meaning]]:
+    for name, goal in goals.items():
+        only = frozenset({name})
+        verb = Meaning(verbs=frozenset({Verb(name)}))
+        yield from _nouns(goal.nouns, Meaning(noun_of=only))
+        yield from _nouns(goal.setting, Meaning(setting_of=only))
+        yield from _nouns(goal.origin, Meaning(setting_of=only, origin_of=only))
+        yield from _verbs(goal.verbs, verb)
+        # The name of a goal with no parameters says all there is to say.
+        whole = verb | Meaning(noun_of=only)
+        yield from _verbs(goal.phrases, whole)
+        if not goal.verbs and not goal.like:
+            yield from _verbs([name.replace("_", " ")], verb if goal.parameters else whole)
+        for narrow in goal.narrow_verbs:
+            yield from _verbs(narrow.verbs, Meaning(verbs=frozenset({Verb(name, frozenset(narrow.things))})))
+
+
+def _nouns(nouns: Iterable[str], meaning: Meaning) -> Iterator[tuple[str, Meaning]]:
+    for noun in nouns:
+        spaced = noun.replace("_", " ")
+        for spelling in {spaced, spaced if is_japanese(noun) else spaced.replace(" ", "")}:
+            yield spelling, meaning
+            yield from ((plural, replace(meaning, plural=True)) for plural in plurals(spelling))
+
+
+def _verbs(verbs: Iterable[str], meaning: Meaning) -> Iterator[tuple[str, Meaning]]:
+    for verb in verbs:
+        yield from ((form, meaning | _role(role)) for form, role in verb_forms(verb))

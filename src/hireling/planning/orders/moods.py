@@ -1,0 +1,136 @@
+"""What each clause is for: a request, a negation, a question, or a remark beside the order."""
+
+from enum import Enum, auto
+
+from hireling.planning.orders.clauses import FINITE, NEGATIONS, Clause, Link
+from hireling.planning.orders.language import Role, japanese
+from hireling.planning.orders.spelling import could_be_verb
+from hireling.planning.orders.tokens import Token
+
+
+class Mood(Enum):
+    IDLE = auto()
+    """Greetings, thanks and the like."""
+    REQUEST = auto()
+    NEGATION = auto()
+    QUESTION = auto()
+    REMARK = auto()
+    PURPOSE = auto()
+    UNSURE = auto()
+    """It may or may not lie under the negation, remark or purpose before it."""
+
+
+def moods(clauses: list[Clause]) -> list[Mood]:
+    found: list[Mood] = []
+    for at, clause in enumerate(clauses):
+        mood = _mood(clause)
+        if at and mood is Mood.REQUEST and clause.link in (Link.AND, Link.PAUSE):
+            mood = _in_scope(clause, clauses[at - 1], found[-1])
+        found.append(mood)
+    # Japanese puts the negation last, so it reaches back over a list.
+    for at in reversed(range(len(clauses) - 1)):
+        listed = clauses[at + 1].link is Link.AND and clauses[at].japanese and not _stands_alone(clauses[at])
+        if listed and found[at] is Mood.REQUEST and found[at + 1] is not Mood.IDLE:
+            counted = clauses[at].has(Role.NUMBER) and found[at + 1] is not Mood.REQUEST
+            found[at] = Mood.UNSURE if counted else found[at + 1]
+    return found
+
+
+def _mood(clause: Clause) -> Mood:
+    content = clause.content
+    if not content:
+        return Mood.IDLE
+    first = content[0]
+    if clause.japanese:
+        return _japanese_mood(clause)
+    if first.has(Role.QUESTION) and (len(content) > 1 or not first.has(Role.BE)):
+        return Mood.QUESTION
+    if first.has(Role.REASON, Role.PURPOSE):
+        return Mood.PURPOSE
+    asks = clause.has(Role.WANT)
+    if clause.has(*NEGATIONS):
+        states = not asks and not clause.has_verb and not first.has(*NEGATIONS) and _is_statement(clause)
+        return Mood.REMARK if states else Mood.NEGATION
+    return Mood.REMARK if not asks and _is_statement(clause) else Mood.REQUEST
+
+
+def _is_statement(clause: Clause) -> bool:
+    """Whether a subject and a finite verb come before anything that commands."""
+    content = clause.content
+    first = content[0]
+    if first.has(Role.SUBJECT):
+        return True
+    if first.has(Role.PAST, Role.BE) and first.text.casefold() != "be":
+        return len(content) > 1 or not first.meaning.verbs
+    if first.has(Role.SOURCE) and first.text.casefold() == "out of":
+        return not clause.has_verb and not clause.has(Role.NUMBER)
+    if first.has(Role.HAVE, Role.AUXILIARY):
+        return not clause.has_verb and not any(token.has(Role.PAST) and token.meaning.verbs for token in content)
+    for at, token in enumerate(content):
+        if at and (token.has(*FINITE) or (_looks_finite(token) and first.has(Role.DETERMINER, Role.PRONOUN))):
+            return True
+        is_subject = at + 1 < len(content) and content[at + 1].has(Role.BE, Role.HAVE)
+        if token.has(Role.TOTAL) or (_commands(token, first=not at) and not is_subject):
+            return False
+    return False
+
+
+def _looks_finite(token: Token) -> bool:
+    return token.unknown and token.text.casefold().endswith("ed")
+
+
+def _commands(token: Token, *, first: bool) -> bool:
+    if token.meaning.verbs or token.has(Role.GET, Role.GO, Role.REFUSED):
+        return first or not (token.meaning.is_noun or token.has(Role.REFUSED))
+    return first and token.unknown and could_be_verb(token.text.casefold())
+
+
+def _japanese_mood(clause: Clause) -> Mood:
+    if clause.has(Role.QUESTION):
+        return Mood.QUESTION
+    if clause.has(*NEGATIONS):
+        return Mood.NEGATION
+    if clause.tokens[-1].has(Role.REASON) and not clause.has(Role.PLEASE):
+        return Mood.PURPOSE
+    if clause.has(Role.PAST, Role.BE) and not clause.has(Role.CLOSING, Role.PLEASE, Role.WANT, Role.TOTAL):
+        return Mood.REMARK
+    if clause.has(Role.PAST):
+        return Mood.UNSURE
+    if _stands_alone(clause) or not any(token.unknown for token in clause.tokens):
+        return Mood.REQUEST
+    endings = japanese().endings
+    said = "".join(token.text for token in clause.tokens)
+    bare = endings["particles"].sub("", said)
+    prohibits = said.endswith("るな")
+    states = endings["statement"].search(bare) and not endings["request"].search(bare) and not prohibits
+    return Mood.REMARK if states else Mood.REQUEST
+
+
+def _stands_alone(clause: Clause) -> bool:
+    return clause.has_verb or clause.has(Role.WANT, Role.GET, Role.GO, Role.PLEASE)
+
+
+def _in_scope(clause: Clause, before: Clause, mood: Mood) -> Mood:
+    """The mood of a seeming request that follows a clause in another mood."""
+    if mood in (Mood.IDLE, Mood.REQUEST) or clause.japanese:
+        return Mood.REQUEST
+    if clause.has(Role.SUBJECT, Role.WANT, Role.INSTEAD, Role.ONLY) or clause.tokens[0].text.casefold() == "just":
+        return Mood.REQUEST
+    joined, counted = clause.link is Link.AND, clause.has(Role.NUMBER, Role.ARTICLE)
+    if clause.has_verb or clause.has(Role.GET, Role.GO) or not clause.names_thing:
+        # "I will go out and make ...", "don't dig and make ...": the first verb's subject or negation may carry on.
+        carried = before.has(Role.DONT) or (before.has(Role.SUBJECT) and before.has(Role.AUXILIARY, Role.PAST))
+        listed = (
+            mood is Mood.PURPOSE
+            and not counted
+            and not clause.has_verb
+            and not _commands(clause.content[0], first=True)
+        )
+        return mood if joined and listed else Mood.UNSURE if joined and carried else Mood.REQUEST
+    if not counted:
+        return mood if joined else Mood.REQUEST
+    if mood is Mood.PURPOSE:
+        return Mood.UNSURE if joined and before.names_thing and before.has(Role.NUMBER, Role.ARTICLE) else Mood.REQUEST
+    if before.has(Role.NUMBER, Role.ARTICLE) and before.names_thing and not before.has(Role.CONTRAST):
+        return mood if joined else Mood.REQUEST if clause.has(Role.MORE, Role.PLEASE) else Mood.UNSURE
+    return Mood.UNSURE if joined and before.has(Role.DONT) else Mood.REQUEST

@@ -1,0 +1,86 @@
+"""From an order's text to its goals: by rule where the rules cover it, and else with the model's help."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hireling.errors import UsageError
+from hireling.models import Mind
+from hireling.planning.orders.atoms import key_of, normalise
+from hireling.planning.orders.clauses import Clause, split
+from hireling.planning.orders.doubts import Doubt, Kind, question
+from hireling.planning.orders.fitting import Game
+from hireling.planning.orders.glosses import read_with_model
+from hireling.planning.orders.language import Role, english, japanese, phrases
+from hireling.planning.orders.lexicon import Lexicon
+from hireling.planning.orders.moods import Mood, moods
+from hireling.planning.orders.tokens import tokenise
+from hireling.planning.orders.whole import understand
+from hireling.runtime.vocabulary import Goal, GoalWords, Vocabulary
+
+LONGEST_ORDER = 2000
+
+
+@dataclass(frozen=True)
+class Reading:
+    goals: list[Goal] = field(default_factory=list)
+    """Empty if the order was not understood."""
+    by: Literal["rule", "model"] = "rule"
+    question: str | None = None
+    """What to ask back, if there are no goals."""
+    open_ended: bool = False
+    """Whether it is a real order that the pack's goals cannot express, which a capable planner may take."""
+    addressee: str | None = None
+
+
+async def read_order(
+    text: str,
+    *,
+    goals: Mapping[str, GoalWords],
+    vocabulary: Vocabulary,
+    mind: Mind | None,
+    names: Sequence[str] = (),
+) -> Reading:
+    """`names` are the workers, who may be addressed by name."""
+    if len(text) > LONGEST_ORDER:
+        raise UsageError(f"The order has {len(text):,} characters. Shorten it to {LONGEST_ORDER:,} at most.")
+    if not (text := normalise(text)):
+        raise UsageError("The order is empty. Say what should be done.")
+    game = Game(goals, vocabulary)
+    tokens = tokenise(text, Lexicon(goals, vocabulary, names))
+    clauses = split(tokens)
+    addressee = _addressee(clauses)
+    found, doubts = understand(clauses, game)
+    if found:
+        return Reading(found, addressee=addressee)
+    glossed = await read_with_model(text, tokens, game, mind) if mind else None
+    if glossed:
+        return Reading(glossed, "model", addressee=addressee)
+    by: Literal["rule", "model"] = "rule" if glossed is None else "model"
+    return Reading([], by, question(doubts, text, goals, vocabulary), _is_open_ended(doubts), addressee)
+
+
+def is_stop(text: str) -> bool:
+    """Whether a line says to stop, and nothing else."""
+    if len(text) > LONGEST_ORDER:
+        return False
+    stops = {key_of(phrase) for language in (english(), japanese()) for phrase in phrases(language.stops)}
+    stop = GoalWords(
+        phrases=tuple(phrase for language in (english(), japanese()) for phrase in phrases(language.stops))
+    )
+    tokens = tokenise(normalise(text), Lexicon({"stop": stop}, {}))
+    idle = (Role.FILLER, Role.PLEASE, Role.PAUSE, Role.ENDING, Role.PARTICLE, Role.ALL, Role.WANT, Role.NO, Role.CANCEL)
+    said = [key_of(token.text) in stops for token in tokens]
+    return any(said) and all(is_it or token.has(*idle) for is_it, token in zip(said, tokens, strict=True))
+
+
+def _addressee(clauses: list[Clause]) -> str | None:
+    spoken_to = [
+        clause for clause, mood in zip(clauses, moods(clauses), strict=True) if mood in (Mood.IDLE, Mood.REQUEST)
+    ]
+    names = {token.meaning.worker for clause in spoken_to for token in clause.tokens} - {None}
+    return names.pop() if len(names) == 1 else None
+
+
+def _is_open_ended(doubts: list[Doubt]) -> bool:
+    return all(doubt.kind in (Kind.UNKNOWN, Kind.CONDITION) for doubt in doubts)

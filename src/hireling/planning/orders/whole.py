@@ -1,0 +1,133 @@
+"""Clauses to the goals of the whole order. One clause in doubt puts all in doubt: half an order is a wrong one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hireling.planning.orders.clauses import Clause, Link
+from hireling.planning.orders.doubts import Doubt, Kind
+from hireling.planning.orders.fitting import Game, fit, things_of
+from hireling.planning.orders.fragments import complete, corrected
+from hireling.planning.orders.language import Role
+from hireling.planning.orders.moods import Mood, moods
+from hireling.planning.orders.requests import Request, take_apart
+from hireling.runtime.vocabulary import Goal
+
+Fitted = list[tuple[Request, Goal]]
+
+
+def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doubt]]:
+    """Goals, or else doubts."""
+    parts = [(take_apart(clause), mood) for clause, mood in zip(clauses, moods(clauses), strict=True)]
+    requests, doubts = _standing_requests(parts)
+    fitted: Fitted = []
+    for request in complete(requests, game):
+        result = fit(request, game)
+        if isinstance(result, Doubt):
+            doubts.append(result)
+        else:
+            fitted.append((request, result))
+    if not fitted and not doubts:
+        said = {mood for _, mood in parts}
+        kind = Kind.NEGATIVE if Mood.NEGATION in said else Kind.QUESTION if Mood.QUESTION in said else Kind.NOTHING
+        return [], [Doubt(kind)]
+    doubts += [part.doubt(kind) for part, mood in parts if (kind := _objection(part, mood, fitted, game))]
+    fitted = [pair for at, pair in enumerate(fitted) if not _is_on_the_way(*pair, fitted[at + 1 :], game)]
+    doubts += _clashes(fitted, game)
+    return ([], doubts) if doubts else (list(dict.fromkeys(goal for _, goal in fitted)), [])
+
+
+def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request], list[Doubt]]:
+    """The requests that second thoughts have left standing."""
+    requests: list[Request] = []
+    doubts: list[Doubt] = []
+    topic: Request | None = None
+    withdrawn: list[Request] = []
+    for part, mood in parts:
+        empty = not (part.mentions or part.numbers or part.strange)
+        takes_back = mood is Mood.NEGATION and not (part.things or part.numbers or part.strange)
+        if requests and (part.link is Link.CANCEL or takes_back):
+            withdrawn, requests = requests, []
+        if mood is not Mood.REQUEST:
+            topic = part if part.things and mood is not Mood.QUESTION else topic
+            continue
+        if empty and not part.modes and not part.limits and not part.has(Role.VAGUE, Role.ALL, Role.ARTICLE):
+            continue
+        corrects = (part.link is Link.CORRECTION or part.has(Role.INSTEAD)) and not part.has(Role.ALSO)
+        if corrects and requests:
+            withdrawn, requests = requests, []
+        if withdrawn:
+            if len([request for request in withdrawn if request.things]) > 1 or part.has(Role.ALSO):
+                doubts.append(part.doubt(Kind.CONFLICT))
+            part, withdrawn = corrected(withdrawn[-1], part), []
+        elif topic and not requests and not part.things and len(topic.things) == 1:
+            part = _about(part, topic)
+        requests.append(part)
+    return requests, [*doubts, *([Doubt(Kind.WITHDRAWN)] if withdrawn else [])]
+
+
+def _about(request: Request, topic: Request) -> Request:
+    """ "We are out of X, make 5". After "we have 3 X", a bare number may be a rise or a total."""
+    if not (request.numbers or request.has(Role.PRONOUN, Role.ARTICLE)):
+        return request
+    if topic.numbers and not request.modes and (request.link is Link.CORRECTION or not request.verbs):
+        request = replace(request, modes=frozenset({"rise", "total"}))
+    return request.with_mentions(topic.things)
+
+
+def _objection(part: Request, mood: Mood, fitted: Fitted, game: Game) -> Kind | None:
+    """Why a clause that asks for nothing cannot be passed over."""
+    if mood in (Mood.REQUEST, Mood.IDLE):
+        return None
+    if mood is Mood.UNSURE:
+        return Kind.CONFLICT
+    if part.has(Role.CONDITION) or (part.has(Role.LIMIT, Role.DURATION) and (part.mentions or part.numbers)):
+        return Kind.CONDITION if mood is not Mood.REMARK or part.has(Role.CONDITION, Role.LIMIT) else None
+    if mood is Mood.NEGATION:
+        return next(filter(None, (_forbids(part, request, goal, game) for request, goal in fitted)), None)
+    if mood is Mood.QUESTION:
+        return Kind.QUESTION if part.mentions or part.numbers else None
+    if mood is Mood.PURPOSE:
+        priced = part.numbers and not any(mention.token.meaning.is_thing for mention in part.mentions) and part.things
+        second_task = part.has(Role.SEQUENCE) and part.verbs and part.things
+        return Kind.CONDITION if priced or second_task or part.has(Role.EACH, Role.DURATION) else None
+    return None
+
+
+def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kind | None:
+    meanings = [mention.token.meaning for mention in negation.mentions]
+    named = {thing for meaning in meanings for thing in meaning.things or meaning.loose_things}
+    exact = {thing for meaning in meanings for thing in meaning.things}
+    family, things = game.family(goal.name), things_of(goal)
+    afterwards = negation.tokens[0].start > request.tokens[0].start
+    same_verb = any(verb.goal == family for meaning in meanings for verb in meaning.verbs)
+    same_thing = exact & things or (not things and any(family in meaning.noun_of for meaning in meanings))
+    if same_thing and (same_verb or not negation.verbs):
+        counts = [token.meaning.value for token in negation.numbers]
+        return None if counts and not set(counts) & set(goal.arguments.values()) else Kind.CONFLICT
+    if negation.has(Role.CONTRAST, Role.DROP) and not negation.has(Role.SOURCE):
+        return None
+    # Before a request, "don't make X" clears the way for it. After one, it says how the work must be done.
+    in_setting = any(family in meaning.setting_of and not meaning.things for meaning in meanings)
+    if afterwards or negation.has(Role.SOURCE):
+        unheard = negation.strange and not negation.things
+        in_setting = any(family in meaning.setting_of for meaning in meanings)
+        return (
+            Kind.CONDITION if unheard or in_setting or named & game.needs(things) or negation.has(Role.SOURCE) else None
+        )
+    return Kind.CONDITION if in_setting and game.needs(things) else None
+
+
+def _is_on_the_way(request: Request, goal: Goal, later: Fitted, game: Game) -> bool:
+    """Whether it only names where the next goal is done, as in "go to the market and buy ..."."""
+    if not later or not game.goals[goal.name].exclusive:
+        return False
+    return any(game.family(later[0][1].name) in mention.token.meaning.setting_of for mention in request.mentions)
+
+
+def _clashes(fitted: Fitted, game: Game) -> Iterator[Doubt]:
+    for at, (request, goal) in enumerate(fitted):
+        for _, earlier in fitted[:at]:
+            alike = game.family(earlier.name) == game.family(goal.name)
+            repeated = earlier == goal and request.link is Link.PAUSE and not request.has(Role.MORE, Role.AGAIN)
+            if alike and not repeated and (things_of(earlier) == things_of(goal) or game.goals[goal.name].exclusive):
+                yield request.doubt(Kind.CONFLICT)
