@@ -112,9 +112,10 @@ async def score(paths: list[Path], mind: Mind | None, show: bool) -> None:
 
 async def run(paths: list[Path], model: str | None, base_url: str | None, show: bool) -> None:
     if model is None:
-        return await score(paths, None, show)
-    async with mind_of(open_model(model, base_url)) as mind:
-        await score(paths, mind, show)
+        await score(paths, None, show)
+    else:
+        async with mind_of(open_model(model, base_url)) as mind:
+            await score(paths, mind, show)
 
 
 def main() -> None:

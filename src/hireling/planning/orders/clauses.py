@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 
-from hireling.planning.orders.language import Role, japanese
+from hireling.planning.orders.language import Role
+from hireling.planning.orders.neighbours import settle
 from hireling.planning.orders.spelling import could_be_verb
 from hireling.planning.orders.tokens import Token
 
 NEGATIONS = (Role.DONT, Role.DROP, Role.CONTRAST, Role.NO)
 FINITE = (Role.BE, Role.HAVE, Role.AUXILIARY, Role.PAST)
-IDLE = (Role.FILLER, Role.PLEASE, Role.UNIT, Role.AGAIN, Role.PARTICLE, Role.ENDING, Role.ALSO, Role.NAME)
+IDLE = (Role.SOMEONE, Role.FILLER, Role.PLEASE, Role.UNIT, Role.AGAIN, Role.PARTICLE, Role.ENDING, Role.ALSO, Role.NAME)
 _AMOUNTS = (Role.NUMBER, Role.ARTICLE, Role.SOME, Role.VAGUE)
 
 
@@ -50,7 +52,7 @@ class Clause:
 
 
 def split(tokens: list[Token]) -> list[Clause]:
-    tokens = [_settle(tokens, at) for at in range(len(tokens))]
+    tokens = settle(tokens)
     clauses = [Clause()]
     for at, token in enumerate(tokens):
         clause, ahead = clauses[-1], tokens[at + 1 : at + 5]
@@ -65,52 +67,6 @@ def split(tokens: list[Token]) -> list[Clause]:
             clauses.append(clause)
         clause.tokens.append(token.as_role(Role.PURPOSE) if _opens_purpose(token, clauses, ahead) else token)
     return [part for clause in clauses for part in _split_list(clause)]
-
-
-def _settle(tokens: list[Token], at: int) -> Token:
-    """Decides the words whose role depends on their neighbours."""
-    token = tokens[at]
-    before = tokens[at - 1] if at else token.as_role(Role.PAUSE)
-    after = tokens[at + 1] if at + 1 < len(tokens) else token.as_role(Role.PAUSE)
-    first, last = before.has(Role.PAUSE), after.has(Role.PAUSE, Role.ENDING)
-    if token.text == "+" and after.has(Role.NUMBER) and after.start == token.end and before.end != token.start:
-        return token.as_role(Role.MORE)
-    if token.text == "-" and before.has(Role.NUMBER) and after.has(Role.NUMBER):
-        return token.as_role(Role.EITHER)
-    if token.has(Role.NO):
-        alone = (
-            token.japanese or last or after.has(Role.CANCEL, Role.CORRECTION, Role.NUMBER, Role.SUBJECT, Role.ARTICLE)
-        )
-        return (
-            token.as_role(Role.CANCEL) if alone or (after.meaning.verbs and not after.text.endswith("ing")) else token
-        )
-    if token.has(Role.CORRECTION) and token.text.casefold().startswith("make") and not _names_amount(after):
-        return token.as_role(Role.GET, Role.PRONOUN)
-    if not token.japanese:
-        return token
-    if token.has(Role.PAUSE, Role.REASON) and token.text in ("だから", "でも"):
-        return token.as_role(Role.PAUSE if first else Role.REASON if token.has(Role.REASON) else Role.PARTICLE)
-    if token.text == "から" and japanese().endings["predicate"].search(before.text) and not before.has(Role.UNIT):
-        return token if before.meaning.is_noun else token.as_role(Role.REASON)
-    # A lone kana is a particle only where one can stand. Elsewhere it is a piece of some unknown word.
-    listed = before.meaning.is_noun or before.has(Role.NUMBER, Role.UNIT, Role.FILLER, Role.EACH, Role.UP_TO, Role.NAME)
-    misplaced = (
-        (token.text == "と" and not listed and not first)
-        or (token.meaning.roles == {Role.ENDING} and not last and token.text != "ー")
-        or (
-            token.has(Role.PARTICLE, Role.TO, Role.UNIT)
-            and first
-            and len(token.text) == 1
-            and not token.meaning.of_game
-        )
-    )
-    if token.text in ("な", "か") and before.text.endswith("する" if token.text == "な" else "べき"):
-        return token.as_role(Role.DONT)
-    return token.as_role() if misplaced else token
-
-
-def _names_amount(token: Token) -> bool:
-    return token.meaning.is_thing or token.has(Role.NUMBER, Role.ARTICLE)
 
 
 def _link(token: Token, clause: Clause, ahead: list[Token]) -> Link | None:
@@ -205,10 +161,7 @@ def _split_list(clause: Clause) -> list[Clause]:
     ):
         return [clause]
     cuts = [0, *(at for at, _ in marked[2::2]), len(clause.tokens)]
-    return [
-        Clause(Link.AND if start else clause.link, clause.tokens[start:end])
-        for start, end in zip(cuts, cuts[1:], strict=False)
-    ]
+    return [Clause(Link.AND if start else clause.link, clause.tokens[start:end]) for start, end in pairwise(cuts)]
 
 
 def _is_listed(token: Token, clause: Clause) -> bool:

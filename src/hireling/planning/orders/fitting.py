@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hireling.planning.orders.doubts import Doubt, Kind
 from hireling.planning.orders.language import Role
+from hireling.planning.orders.lexicon import Verb
 from hireling.planning.orders.requests import Case, Mention, Request
 from hireling.runtime.vocabulary import Argument, Goal, GoalWords, Number, Thing, Vocabulary
 
@@ -72,6 +73,8 @@ class _Attempt:
         self.spec, self.words = game.goals[name], game.goals[self.family]
         self.verbs = [m for m in request.verbs if any(verb.goal == self.family for verb in m.token.meaning.verbs)]
         self.nouns = [m for m in request.mentions if self.family in m.token.meaning.noun_of]
+        self.is_level = self.words.number == "total"
+        """Whether its thing has a level, and is not counted."""
         self.objects: list[Mention] = []
 
     def run(self) -> Goal | Doubt:
@@ -103,6 +106,10 @@ class _Attempt:
         bare = self.nouns and not (request.wanted or request.counted or request.modes)
         return bool(self.verbs) or (self.words.implied and not bare)
 
+    @property
+    def _narrowed(self) -> bool:
+        return any(Verb(self.family) not in mention.token.meaning.verbs for mention in self.verbs)
+
     def _choices(self, kind: str) -> list[str]:
         """The things of this kind that the request could be about."""
         allowed = set(self.game.vocabulary[kind])
@@ -115,7 +122,12 @@ class _Attempt:
         for mention in self.request.mentions:
             meaning = mention.token.meaning
             held = self.nouns and mention not in self.nouns  # "a NOUN with THING"
-            placed = mention.case is Case.OBJECT or held or (mention.case is Case.TARGET and not takes_number)
+            placed = (
+                mention.case is Case.OBJECT
+                or held
+                or self.is_level
+                or (mention.case is Case.TARGET and not takes_number)
+            )
             if placed and mention not in self.verbs and allowed & (meaning.things or meaning.loose_things):
                 found.append(mention)
         self._require(found or self.verbs)
@@ -130,14 +142,18 @@ class _Attempt:
         if mention in self.verbs or mention in self.nouns:
             return True
         if mention in self.objects:
+            if self.family in meaning.setting_of and not meaning.things and self._narrowed and self.request.numbers:
+                return False  # the verb shows that the source is counted, and not its yield
             return not mention.compound or self.request.mentions[self.request.mentions.index(mention) - 1] in self.verbs
         if self.family in meaning.origin_of:
             visited = self.verbs and mention.case is not Case.TARGET and self.spec.number != "total"
             return mention.case is Case.SOURCE or bool(visited)
         if self.family in meaning.setting_of:
-            return not mention.counted or (self.spec.number == "total" and not self.spec.like)
+            delivery = mention.case is Case.TARGET and not self.verbs and not self.request.modes
+            return self.is_level or not (mention.counted or delivery)
         if mention.case is Case.SOURCE and not mention.counted:
-            return bool((meaning.things | meaning.loose_things) & self.game.needs(things))
+            starts_there = self.spec.exclusive and self.objects and meaning.is_thing
+            return bool(starts_there or (meaning.things | meaning.loose_things) & self.game.needs(things))
         return token.has(*_GENERAL) and not meaning.is_thing
 
     def _only(self, things: list[str]) -> str:
@@ -172,6 +188,8 @@ class _Attempt:
     def _default(self, bounds: Number, things: set[str]) -> Argument:
         request, named = self.request, self.objects or self.nouns
         single = any(mention.counted for mention in named)
+        # A noun on its own may be a verb or a remark.
+        self._require(single or self.verbs or request.wanted or request.has(Role.PLEASE), Kind.HOW_MANY)
         open_amount = (
             request.has(Role.VAGUE, Role.SOME, Role.MORE)
             or any(mention.token.meaning.plural for mention in named)

@@ -29,6 +29,8 @@ class Role(StrEnum):
     WANT = auto()
     GET = auto()
     GO = auto()
+    DELEGATE = auto()
+    SOMEONE = auto()
     # Signs of a statement.
     SUBJECT = auto()
     BE = auto()
@@ -113,11 +115,11 @@ def is_japanese(text: str) -> bool:
     return re.search(f"[{JAPANESE_SCRIPT}]", text) is not None
 
 
-def phrases(listing: str) -> Iterator[str]:
+@cache
+def phrases(listing: str) -> tuple[str, ...]:
     """Every phrase of a listing, with its `{a|b}` alternatives spelt out."""
-    for entry in re.split(r"[,\n]", listing):
-        choices = [part.split("|") for part in re.split(r"[{}]", entry)]
-        yield from filter(None, ("".join(parts).strip() for parts in product(*choices)))
+    entries = ([part.split("|") for part in re.split(r"[{}]", entry)] for entry in re.split(r"[,\n]", listing))
+    return tuple(filter(None, ("".join(parts).strip() for entry in entries for parts in product(*entry))))
 
 
 def plurals(noun: str) -> list[str]:

@@ -12,7 +12,18 @@ from hireling.runtime.vocabulary import GoalWords, Vocabulary
 Key = tuple[str, ...]
 
 # A word that a pack claims keeps only these of its general roles: in a game about selling, "sell" is not refused.
-_SHARED_ROLES = {Role.FILLER, Role.WANT, Role.GET, Role.GO, Role.TOTAL, Role.MORE, Role.UNIT, Role.SOURCE, Role.TO}
+_SHARED_ROLES = {
+    Role.FILLER,
+    Role.WANT,
+    Role.GET,
+    Role.GO,
+    Role.TOTAL,
+    Role.MORE,
+    Role.UNIT,
+    Role.SOURCE,
+    Role.TO,
+    Role.DELEGATE,
+}
 
 
 class Verb(NamedTuple):
@@ -64,9 +75,18 @@ class Meaning:
 
 
 class Lexicon:
-    def __init__(self, goals: Mapping[str, GoalWords], vocabulary: Vocabulary, names: Sequence[str] = ()) -> None:
-        self.meanings = dict(general_meanings())
-        game = _gather([*_thing_words(vocabulary), *_goal_words(goals)])
+    def __init__(
+        self, text: str, goals: Mapping[str, GoalWords], vocabulary: Vocabulary, names: Sequence[str] = ()
+    ) -> None:
+        """Leaves out the Japanese that `text` cannot hold, as its many verb forms are slow to spell out."""
+        self.meanings = dict(_general_meanings(is_japanese(text)))
+        letters = set(key_of(text))
+        entries = [
+            (phrase, meaning)
+            for phrase, meaning in (*_thing_words(vocabulary), *_goal_words(goals))
+            if not is_japanese(phrase) or key_of(phrase)[0] in letters
+        ]
+        game = _gather(form for entry in entries for form in _forms(*entry))
         for key, meaning in game.items():
             general = self.meanings.get(key, Meaning())
             if meaning.roles and general.roles:  # an inflection that happens to spell a general word
@@ -80,9 +100,9 @@ class Lexicon:
 
 
 @cache
-def general_meanings() -> Mapping[Key, Meaning]:
+def _general_meanings(with_japanese: bool) -> Mapping[Key, Meaning]:
     entries: list[tuple[str, Meaning]] = [(mark, _role(Role.PAUSE)) for mark in ".,;:!?()[]=-–—、。・"]
-    for language in (english(), japanese()):
+    for language in (english(), japanese()) if with_japanese else (english(),):
         for role, listing in language.roles.items():
             entries += [(phrase, _role(role)) for phrase in phrases(listing)]
         for role, values in ((Role.NUMBER, language.numbers), (Role.MULTIPLIER, language.multipliers)):
@@ -107,36 +127,36 @@ def _thing_words(vocabulary: Vocabulary) -> Iterator[tuple[str, Meaning]]:
     for things in vocabulary.values():
         for name, thing in things.items():
             *modifiers, head = name.replace("_", " ").split() or [name]
-            yield from _nouns((name, *thing.aliases), Meaning(things=frozenset({name})))
+            yield from _each((name, *thing.aliases), Meaning(things=frozenset({name})))
             loose = (*thing.shared, *([head] if modifiers else []))
-            yield from _nouns(loose, Meaning(loose_things=frozenset({name})))
+            yield from _each(loose, Meaning(loose_things=frozenset({name})))
 
 
 def _goal_words(goals: Mapping[str, GoalWords]) -> Iterator[tuple[str, Meaning]]:
     for name, goal in goals.items():
         only = frozenset({name})
         verb = Meaning(verbs=frozenset({Verb(name)}))
-        yield from _nouns(goal.nouns, Meaning(noun_of=only))
-        yield from _nouns(goal.setting, Meaning(setting_of=only))
-        yield from _nouns(goal.origin, Meaning(setting_of=only, origin_of=only))
-        yield from _verbs(goal.verbs, verb)
+        yield from _each(goal.nouns, Meaning(noun_of=only))
+        yield from _each(goal.setting, Meaning(setting_of=only))
+        yield from _each(goal.origin, Meaning(setting_of=only, origin_of=only))
+        yield from _each(goal.verbs, verb)
         # The name of a goal with no parameters says all there is to say.
         whole = verb | Meaning(noun_of=only)
-        yield from _verbs(goal.phrases, whole)
+        yield from _each(goal.phrases, whole)
         if not goal.verbs and not goal.like:
-            yield from _verbs([name.replace("_", " ")], verb if goal.parameters else whole)
+            yield from _each([name.replace("_", " ")], verb if goal.parameters else whole)
         for narrow in goal.narrow_verbs:
-            yield from _verbs(narrow.verbs, Meaning(verbs=frozenset({Verb(name, frozenset(narrow.things))})))
+            yield from _each(narrow.verbs, Meaning(verbs=frozenset({Verb(name, frozenset(narrow.things))})))
 
 
-def _nouns(nouns: Iterable[str], meaning: Meaning) -> Iterator[tuple[str, Meaning]]:
-    for noun in nouns:
-        spaced = noun.replace("_", " ")
-        for spelling in {spaced, spaced if is_japanese(noun) else spaced.replace(" ", "")}:
-            yield spelling, meaning
-            yield from ((plural, replace(meaning, plural=True)) for plural in plurals(spelling))
+def _each(words: Iterable[str], meaning: Meaning) -> Iterator[tuple[str, Meaning]]:
+    return ((word.replace("_", " "), meaning) for word in words)
 
 
-def _verbs(verbs: Iterable[str], meaning: Meaning) -> Iterator[tuple[str, Meaning]]:
-    for verb in verbs:
-        yield from ((form, meaning | _role(role)) for form, role in verb_forms(verb))
+def _forms(phrase: str, meaning: Meaning) -> Iterator[tuple[str, Meaning]]:
+    if meaning.verbs:
+        yield from ((form, meaning | _role(role) if role else meaning) for form, role in verb_forms(phrase))
+        return
+    for spelling in dict.fromkeys((phrase, phrase.replace(" ", ""))):
+        yield spelling, meaning
+        yield from ((plural, replace(meaning, plural=True)) for plural in plurals(spelling))

@@ -64,12 +64,16 @@ def _is_statement(clause: Clause) -> bool:
         return len(content) > 1 or not first.meaning.verbs
     if first.has(Role.SOURCE) and first.text.casefold() == "out of":
         return not clause.has_verb and not clause.has(Role.NUMBER)
+    if first.text.casefold() == "have" and clause.has(Role.NUMBER) and not clause.has(Role.PAST, Role.ONLY):
+        return False
     if first.has(Role.HAVE, Role.AUXILIARY):
         return not clause.has_verb and not any(token.has(Role.PAST) and token.meaning.verbs for token in content)
     for at, token in enumerate(content):
         if at and (token.has(*FINITE) or (_looks_finite(token) and first.has(Role.DETERMINER, Role.PRONOUN))):
             return True
-        is_subject = at + 1 < len(content) and content[at + 1].has(Role.BE, Role.HAVE)
+        is_subject = (
+            at + 1 < len(content) and content[at + 1].has(Role.BE, Role.HAVE, Role.PAST) and token.meaning.is_noun
+        )
         if token.has(Role.TOTAL) or (_commands(token, first=not at) and not is_subject):
             return False
     return False
@@ -114,7 +118,10 @@ def _in_scope(clause: Clause, before: Clause, mood: Mood) -> Mood:
     """The mood of a seeming request that follows a clause in another mood."""
     if mood in (Mood.IDLE, Mood.REQUEST) or clause.japanese:
         return Mood.REQUEST
-    if clause.has(Role.SUBJECT, Role.WANT, Role.INSTEAD, Role.ONLY) or clause.tokens[0].text.casefold() == "just":
+    if clause.has(Role.SUBJECT, Role.WANT, Role.INSTEAD, Role.ONLY) or clause.tokens[0].text.casefold() in (
+        "just",
+        "now",
+    ):
         return Mood.REQUEST
     joined, counted = clause.link is Link.AND, clause.has(Role.NUMBER, Role.ARTICLE)
     if clause.has_verb or clause.has(Role.GET, Role.GO) or not clause.names_thing:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from hireling.errors import UsageError
 from hireling.models import Mind
-from hireling.planning.orders.atoms import key_of, normalise
+from hireling.planning.orders.atoms import normalise
 from hireling.planning.orders.clauses import Clause, split
 from hireling.planning.orders.doubts import Doubt, Kind, question
 from hireling.planning.orders.fitting import Game
@@ -19,6 +19,7 @@ from hireling.planning.orders.whole import understand
 from hireling.runtime.vocabulary import Goal, GoalWords, Vocabulary
 
 LONGEST_ORDER = 2000
+_BESIDE_A_STOP = (Role.FILLER, Role.PLEASE, Role.PAUSE, Role.ENDING, Role.PARTICLE, Role.ALL, Role.CANCEL)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ async def read_order(
     if not (text := normalise(text)):
         raise UsageError("The order is empty. Say what should be done.")
     game = Game(goals, vocabulary)
-    tokens = tokenise(text, Lexicon(goals, vocabulary, names))
+    tokens = tokenise(text, Lexicon(text, goals, vocabulary, names))
     clauses = split(tokens)
     addressee = _addressee(clauses)
     found, doubts = understand(clauses, game)
@@ -64,14 +65,11 @@ def is_stop(text: str) -> bool:
     """Whether a line says to stop, and nothing else."""
     if len(text) > LONGEST_ORDER:
         return False
-    stops = {key_of(phrase) for language in (english(), japanese()) for phrase in phrases(language.stops)}
-    stop = GoalWords(
-        phrases=tuple(phrase for language in (english(), japanese()) for phrase in phrases(language.stops))
-    )
-    tokens = tokenise(normalise(text), Lexicon({"stop": stop}, {}))
-    idle = (Role.FILLER, Role.PLEASE, Role.PAUSE, Role.ENDING, Role.PARTICLE, Role.ALL, Role.WANT, Role.NO, Role.CANCEL)
-    said = [key_of(token.text) in stops for token in tokens]
-    return any(said) and all(is_it or token.has(*idle) for is_it, token in zip(said, tokens, strict=True))
+    text = normalise(text)
+    stop = GoalWords(phrases=phrases(english().stops) + phrases(japanese().stops))
+    tokens = tokenise(text, Lexicon(text, {"stop": stop}, {}))
+    stops = [token for token in tokens if token.meaning.verbs and not token.has(Role.DONT, Role.PAST)]
+    return bool(stops) and all(token in stops or token.has(*_BESIDE_A_STOP) for token in tokens)
 
 
 def _addressee(clauses: list[Clause]) -> str | None:

@@ -91,6 +91,14 @@ class Request:
     def doubt(self, kind: Kind, options: Sequence[str] = ()) -> Doubt:
         return Doubt.about(kind, self.tokens, options)
 
+    @property
+    def topics(self) -> tuple[Mention, ...]:
+        """The things that a remark names, as a later "it" would mean them."""
+        return (
+            tuple(Mention(m.token) for m in self.mentions if m.token.meaning.is_thing and m.case is not Case.PLACE)
+            or self.things
+        )
+
     def _leads(self, mention: Mention) -> bool:
         plain = mention.case is Case.OBJECT and not mention.counted and not mention.token.japanese
         return plain and mention is self.mentions[0] and (len(self.mentions) > 1 or bool(self.numbers))
@@ -124,7 +132,7 @@ def take_apart(clause: Clause) -> Request:
     limits = [token for token in words if token.has(*_LIMITS)] + [words[at] for at in numbers if _is_bound(words, at)]
     if clause.has(Role.ONLY) and any(mention.case is not Case.OBJECT for mention in mentions):
         limits += [token for token in clause.tokens if token.has(Role.ONLY)]
-    if numbers:
+    if numbers and not clause.has(Role.TOTAL):
         limits += [token for token in words if token.has(Role.VAGUE)]
     return Request(
         tuple(clause.tokens),
@@ -199,7 +207,8 @@ def _modes(words: list[Token], numbers: list[int]) -> frozenset[Mode]:
         return any(0 <= at + off < len(words) and words[at + off].has(role) for at in numbers for off in offsets)
 
     marker = 1 if any(token.japanese for token in words) else -1
-    holds = any(token.has(Role.HAVE, Role.BE) for token in words) and any(token.has(Role.WANT) for token in words)
+    wish = next((at for at, token in enumerate(words) if token.has(Role.WANT)), len(words))
+    holds = any(token.has(Role.HAVE, Role.BE) for token in words[wish : min(numbers, default=len(words))])
     acts = any(token.meaning.verbs and not token.meaning.is_thing for token in words)
     total = (
         any(token.has(Role.TOTAL) for token in words)
@@ -209,5 +218,7 @@ def _modes(words: list[Token], numbers: list[int]) -> frozenset[Mode]:
     rise = beside(Role.MORE, -1, 1) or (not total and any(token.has(Role.MORE, Role.POINTS) for token in words))
     if total and marker == 1:  # "add, so that there are 30" is one total
         rise = beside(Role.MORE, -1)
+    if words and words[0].has(Role.HAVE) and not (rise or total or acts):  # "have 20 X ready"
+        rise = total = True
     found: dict[Mode, bool] = {"rise": rise, "total": total}
     return frozenset(mode for mode, present in found.items() if present)

@@ -44,11 +44,11 @@ def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request]
     withdrawn: list[Request] = []
     for part, mood in parts:
         empty = not (part.mentions or part.numbers or part.strange)
-        takes_back = mood is Mood.NEGATION and not (part.things or part.numbers or part.strange)
+        takes_back = mood is Mood.NEGATION and not (part.mentions or part.numbers or part.strange)
         if requests and (part.link is Link.CANCEL or takes_back):
             withdrawn, requests = requests, []
         if mood is not Mood.REQUEST:
-            topic = part if part.things and mood is not Mood.QUESTION else topic
+            topic = part if part.topics and mood is not Mood.QUESTION else topic
             continue
         if empty and not part.modes and not part.limits and not part.has(Role.VAGUE, Role.ALL, Role.ARTICLE):
             continue
@@ -59,7 +59,7 @@ def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request]
             if len([request for request in withdrawn if request.things]) > 1 or part.has(Role.ALSO):
                 doubts.append(part.doubt(Kind.CONFLICT))
             part, withdrawn = corrected(withdrawn[-1], part), []
-        elif topic and not requests and not part.things and len(topic.things) == 1:
+        elif topic and not requests and not part.things and len(topic.topics) == 1:
             part = _about(part, topic)
         requests.append(part)
     return requests, [*doubts, *([Doubt(Kind.WITHDRAWN)] if withdrawn else [])]
@@ -71,7 +71,7 @@ def _about(request: Request, topic: Request) -> Request:
         return request
     if topic.numbers and not request.modes and (request.link is Link.CORRECTION or not request.verbs):
         request = replace(request, modes=frozenset({"rise", "total"}))
-    return request.with_mentions(topic.things)
+    return request.with_mentions(topic.topics)
 
 
 def _objection(part: Request, mood: Mood, fitted: Fitted, game: Game) -> Kind | None:
@@ -90,7 +90,9 @@ def _objection(part: Request, mood: Mood, fitted: Fitted, game: Game) -> Kind | 
         priced = part.numbers and not any(mention.token.meaning.is_thing for mention in part.mentions) and part.things
         second_task = part.has(Role.SEQUENCE) and part.verbs and part.things
         return Kind.CONDITION if priced or second_task or part.has(Role.EACH, Role.DURATION) else None
-    return None
+    # A remark that counts a thing, and is about neither the past nor what there is, may be a wish.
+    reports = part.has(Role.HAVE, Role.PAST) or part.japanese
+    return Kind.CONFLICT if part.numbers and part.things and not reports and not part.has(Role.ONLY, Role.AT) else None
 
 
 def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kind | None:
@@ -99,7 +101,12 @@ def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kin
     exact = {thing for meaning in meanings for thing in meaning.things}
     family, things = game.family(goal.name), things_of(goal)
     afterwards = negation.tokens[0].start > request.tokens[0].start
-    same_verb = any(verb.goal == family for meaning in meanings for verb in meaning.verbs)
+    verbs = [verb for mention in negation.verbs for verb in mention.token.meaning.verbs if verb.goal == family]
+    same_verb = any(verb.things is None or verb.things & things for verb in verbs)
+    if not negation.things and not negation.numbers and afterwards:
+        if same_verb:
+            return Kind.CONFLICT
+        named |= {thing for verb in verbs for thing in verb.things or ()}
     same_thing = exact & things or (not things and any(family in meaning.noun_of for meaning in meanings))
     if same_thing and (same_verb or not negation.verbs):
         counts = [token.meaning.value for token in negation.numbers]

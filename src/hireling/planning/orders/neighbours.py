@@ -1,0 +1,93 @@
+"""Decides the words whose role depends on their neighbours."""
+
+import re
+
+from hireling.planning.orders.language import Role, japanese
+from hireling.planning.orders.tokens import Token
+
+_KATAKANA = re.compile("[\u30a1-\u30fa]")
+
+
+def settle(tokens: list[Token]) -> list[Token]:
+    if not tokens:
+        return []
+    edge = tokens[0].as_role(Role.PAUSE)
+    padded = [edge, *tokens, edge, edge, edge]
+    settled = [edge]
+    for at, token in enumerate(tokens):
+        rule = _japanese if token.japanese else _english
+        settled.append(_starting_point(padded[at : at + 5]) or rule(settled[-1], token, *padded[at + 2 : at + 4]))
+    return settled[1:]
+
+
+def _starting_point(window: list[Token]) -> Token | None:
+    """In "from 30 to 40", and its Japanese twin, the first number and its "from" change nothing."""
+    before, token, after, second, third = window
+
+    def spans(one: Token, two: Token, *rest: Token) -> bool:
+        source, number = (two, one) if two.japanese else (one, two)
+        to, end = reversed(rest) if two.japanese else rest
+        return (
+            source.has(Role.SOURCE) and number.has(Role.NUMBER) and to.has(Role.TO, Role.UP_TO) and end.has(Role.NUMBER)
+        )
+
+    return (
+        token.as_role(Role.FILLER)
+        if spans(before, token, after, second) or spans(token, after, second, third)
+        else None
+    )
+
+
+def _english(before: Token, token: Token, after: Token, second: Token) -> Token:
+    if token.text == "+" and after.has(Role.NUMBER) and after.start == token.end and before.end != token.start:
+        return token.as_role(Role.MORE)
+    if token.text == "-" and before.has(Role.NUMBER) and after.has(Role.NUMBER):
+        return token.as_role(Role.EITHER)
+    if token.has(Role.NO):
+        alone = after.has(Role.PAUSE, Role.CANCEL, Role.CORRECTION, Role.NUMBER, Role.SUBJECT, Role.ARTICLE)
+        commands = after.meaning.verbs and not after.meaning.is_thing and not after.text.endswith("ing")
+        return token.as_role(Role.CANCEL) if alone or commands else token
+    if token.has(Role.CORRECTION) and token.text.casefold().startswith("make"):
+        names_amount = after.meaning.is_thing or after.has(Role.NUMBER, Role.ARTICLE)
+        return token if names_amount else token.as_role(Role.GET, Role.PRONOUN)
+    if token.has(Role.DELEGATE) and not before.has(Role.SUBJECT, Role.TOTAL):
+        who = second if after.has(Role.DETERMINER) else after
+        if who.has(Role.NAME, Role.SOMEONE) or (
+            who.meaning.noun_of and who.meaning.setting_of and not who.meaning.is_thing
+        ):
+            return token.as_role(Role.FILLER)
+    return token
+
+
+def _japanese(before: Token, token: Token, after: Token, second: Token) -> Token:
+    if _is_scrap(before, token, after):
+        return token.as_role()
+    if token.has(Role.NO):
+        return token.as_role(Role.CANCEL)
+    if token.text in ("だから", "でも"):
+        return token.as_role(
+            Role.PAUSE if before.has(Role.PAUSE) else Role.REASON if token.has(Role.REASON) else Role.PARTICLE
+        )
+    if token.text == "から" and japanese().endings["predicate"].search(before.text):
+        return token if before.meaning.is_noun or before.has(Role.UNIT) else token.as_role(Role.REASON)
+    if token.text in ("な", "か") and before.text.endswith("する" if token.text == "な" else "べき"):
+        return token.as_role(Role.DONT)
+    return token
+
+
+def _is_scrap(before: Token, token: Token, after: Token) -> bool:
+    """Whether kana that spell a small word stand where it cannot, and so are a piece of some unknown word."""
+    if token.meaning.of_game or token.has(Role.NUMBER):
+        return False
+    if _KATAKANA.match(token.text) and (len(token.text) == 1 and not token.has(Role.UNIT)):
+        return True
+    first, last = before.has(Role.PAUSE), after.has(Role.PAUSE, Role.ENDING)
+    counts = before.has(
+        Role.NUMBER, Role.UNIT, Role.EACH, Role.UP_TO, Role.NAME, Role.MORE, Role.POINTS, Role.ALL, Role.TOTAL
+    )
+    nominal = before.meaning.is_noun or counts or before.has(Role.FILLER)
+    if token.text in ("と", "の") and not first:
+        return not nominal and (token.text == "と" or after.meaning.is_noun)
+    if token.meaning.roles == {Role.ENDING}:
+        return not last and token.text != "ー" and not before.text.endswith("する")
+    return token.has(Role.PARTICLE, Role.TO, Role.UNIT) and first and len(token.text) == 1
