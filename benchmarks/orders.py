@@ -80,7 +80,7 @@ def verdict(line: dict[str, Any], reading: Reading) -> str:
 @asynccontextmanager
 async def mind_of(model: Model) -> AsyncIterator[Mind]:
     with tempfile.TemporaryDirectory() as folder, Journal.open(Path(folder)) as journal:
-        run, _lock = journal.create("orders", "", "", "{}")
+        run, _lock = journal.create("orders", {})
         clock = Clock()
         log = Log(journal, run, clock)
         try:

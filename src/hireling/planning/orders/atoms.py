@@ -9,10 +9,11 @@ from hireling.planning.orders.language import JAPANESE_SCRIPT
 FIGURE = re.compile(r"[-−–]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?")
 _LETTER = rf"[^\W\d_{JAPANESE_SCRIPT}]"
 _SMILEY = r"[:;]-?[()dp](?!\w)|<3(?!\s*\w)|\^_*\^"
+_BULLET = r"(?m:^\d[.)] (?=\S))"
 _HYPHEN = rf"(?<={_LETTER})[-‐](?={_LETTER})"
 _DECORATION = r"""["'’‘“”「」『』`@•~♪\ufe0f\u200b-\u200d\ufeff]|[☀-➿😀-🙏🤝-🤩👋-👏💪🔥🎉](?<![❌🙅])"""
 _ATOM = re.compile(
-    rf"(?P<skip>{_SMILEY}|{_HYPHEN}|{_DECORATION})|{FIGURE.pattern}|{_LETTER}+(?:['’]{_LETTER}+)*|[^\W_]|[^\w\s]|\n",
+    rf"(?P<skip>{_BULLET}|{_SMILEY}|{_HYPHEN}|{_DECORATION})|{FIGURE.pattern}|{_LETTER}+(?:['’]{_LETTER}+)*|[^\W_]|[^\w\s]|\n",
     re.IGNORECASE,
 )
 _FOLD = str.maketrans({chr(code): chr(code - 0x60) for code in range(0x30A1, 0x30F7)} | {"'": "", "’": ""})

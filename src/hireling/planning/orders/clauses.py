@@ -11,7 +11,19 @@ from hireling.planning.orders.tokens import Token
 
 NEGATIONS = (Role.DONT, Role.DROP, Role.CONTRAST, Role.NO)
 FINITE = (Role.BE, Role.HAVE, Role.AUXILIARY, Role.PAST)
-IDLE = (Role.SOMEONE, Role.FILLER, Role.PLEASE, Role.UNIT, Role.AGAIN, Role.PARTICLE, Role.ENDING, Role.ALSO, Role.NAME)
+IDLE = (
+    Role.SOMEONE,
+    Role.MEASURE,
+    Role.PRAISE,
+    Role.FILLER,
+    Role.PLEASE,
+    Role.UNIT,
+    Role.AGAIN,
+    Role.PARTICLE,
+    Role.ENDING,
+    Role.ALSO,
+    Role.NAME,
+)
 _AMOUNTS = (Role.NUMBER, Role.ARTICLE, Role.SOME, Role.VAGUE)
 
 
@@ -106,7 +118,11 @@ def _opens(token: Token, clause: Clause, ahead: list[Token]) -> bool:
         return after_object and not clause.has(*NEGATIONS)
     if token.has(Role.SUBJECT):
         opener = all(word.has(Role.REASON, Role.QUESTION, Role.CONDITION, Role.WANT) for word in content)
-        return not opener and not previous.has(Role.TOTAL, Role.QUESTION, Role.CONDITION)
+        return (
+            not opener
+            and not (previous.has(Role.PRONOUN) and clause.has(Role.VAGUE))
+            and not previous.has(Role.TOTAL, Role.QUESTION, Role.CONDITION)
+        )
     if (token.meaning.verbs or token.has(Role.GET)) and not token.has(Role.PAST, Role.TOTAL, Role.SOURCE):
         commands = any(word.has(*_AMOUNTS) for word in ahead[:2]) and not token.text.endswith("ing")
         said = clause.has(Role.BE, Role.HAVE, Role.PURPOSE) and previous.unknown and not previous.text.endswith("ly")

@@ -103,7 +103,7 @@ class _Attempt:
             placed = self.verbs and any(self.family in m.token.meaning.setting_of for m in request.mentions)
             return bool((own or placed) and (request.numbers or request.modes)) and not takes_things
         # A goal's noun on its own may be no more than a form of address.
-        bare = self.nouns and not (request.wanted or request.counted or request.modes)
+        bare = self.nouns and not (request.wanted or request.modes or request.has(Role.PLEASE))
         return bool(self.verbs) or (self.words.implied and not bare)
 
     @property
@@ -142,19 +142,30 @@ class _Attempt:
         if mention in self.verbs or mention in self.nouns:
             return True
         if mention in self.objects:
-            if self.family in meaning.setting_of and not meaning.things and self._narrowed and self.request.numbers:
+            if self.family in meaning.setting_of and not meaning.things and self._narrowed and mention.counted:
                 return False  # the verb shows that the source is counted, and not its yield
             return not mention.compound or self.request.mentions[self.request.mentions.index(mention) - 1] in self.verbs
         if self.family in meaning.origin_of:
             visited = self.verbs and mention.case is not Case.TARGET and self.spec.number != "total"
             return mention.case is Case.SOURCE or bool(visited)
         if self.family in meaning.setting_of:
-            delivery = mention.case is Case.TARGET and not self.verbs and not self.request.modes
-            return self.is_level or not (mention.counted or delivery)
+            return self.is_level or self._is_scenery(mention, things)
         if mention.case is Case.SOURCE and not mention.counted:
             starts_there = self.spec.exclusive and self.objects and meaning.is_thing
             return bool(starts_there or (meaning.things | meaning.loose_things) & self.game.needs(things))
         return token.has(*_GENERAL) and not meaning.is_thing
+
+    def _is_scenery(self, mention: Mention, things: set[str]) -> bool:
+        """Whether a place or a means is named in passing, and is not counted, delivered to or drawn on."""
+        if mention.counted and not (mention.token.japanese and any(noun.counted for noun in self.nouns)):
+            return False
+        if mention.case is Case.TARGET:
+            return bool(self.verbs) and (not things or self.request.has(Role.MORE))
+        if mention.case is Case.PLACE:  # "I want 20 X in my bag" may be a total
+            return bool(self.verbs or self.request.modes)
+        return not (
+            mention.case is Case.SOURCE and self.words.origin and mention.token.meaning.origin_of and not things
+        )
 
     def _only(self, things: list[str]) -> str:
         self._require(len(things) == 1, Kind.WHICH if self.objects else Kind.WHAT, things)
@@ -189,7 +200,8 @@ class _Attempt:
         request, named = self.request, self.objects or self.nouns
         single = any(mention.counted for mention in named)
         # A noun on its own may be a verb or a remark.
-        self._require(single or self.verbs or request.wanted or request.has(Role.PLEASE), Kind.HOW_MANY)
+        asked = (request.wanted or request.has(Role.PLEASE)) and not request.has(Role.DETERMINER)
+        self._require(single or self.verbs or asked, Kind.HOW_MANY)
         open_amount = (
             request.has(Role.VAGUE, Role.SOME, Role.MORE)
             or any(mention.token.meaning.plural for mention in named)

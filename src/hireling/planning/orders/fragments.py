@@ -95,11 +95,19 @@ def _belong_together(first: Request, second: Request, game: Game) -> bool:
 
 
 def _is_means(request: Request, later: list[Request], game: Game) -> bool:
-    """Whether it only says how to begin, as in "get some X and make 3 Y", where Y is made of X."""
+    """Whether it only says how to begin, as in "go to the woods and ...", or "get some X and make 3 Y" from it."""
     doubt = fit(request, game)
-    if not isinstance(doubt, Doubt) or doubt.kind not in (Kind.HOW_MANY, Kind.WHICH) or request.counted:
+    if not later or not isinstance(doubt, Doubt) or request.counted or request.strange or request.limits:
         return False
-    goals = [fit(other, game) for other in later if other.verbs and other.link is Link.AND]
-    needs = game.needs({thing for goal in goals if isinstance(goal, Goal) for thing in things_of(goal)})
+    goal = fit(later[0], game)
+    if not isinstance(goal, Goal):
+        return False
+    if request.has(Role.GO, Role.GET) and not request.verbs and request.mentions:
+        places = all(game.family(goal.name) in mention.token.meaning.setting_of for mention in request.mentions)
+        if places and request.has(Role.GO, Role.TO):
+            return True
+    if doubt.kind not in (Kind.HOW_MANY, Kind.WHICH) or not later[0].verbs or later[0].link is not Link.AND:
+        return False
+    needs = game.needs(things_of(goal))
     named = [mention.token.meaning.things | mention.token.meaning.loose_things for mention in request.things]
     return bool(needs) and all(things & needs for things in named if things)

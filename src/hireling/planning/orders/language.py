@@ -29,8 +29,6 @@ class Role(StrEnum):
     WANT = auto()
     GET = auto()
     GO = auto()
-    DELEGATE = auto()
-    SOMEONE = auto()
     # Signs of a statement.
     SUBJECT = auto()
     BE = auto()
@@ -83,6 +81,11 @@ class Role(StrEnum):
     DURATION = auto()
     REFUSED = auto()
     """A common verb that is no way of saying any other. A pack that has the verb overrides this."""
+    # Words whose neighbours decide: "tell" before a worker, "count" or "nice" at the head of a clause.
+    DELEGATE = auto()
+    SOMEONE = auto()
+    MEASURE = auto()
+    PRAISE = auto()
     # One of the workers.
     NAME = auto()
 

@@ -26,6 +26,8 @@ def moods(clauses: list[Clause]) -> list[Mood]:
         mood = _mood(clause)
         if at and mood is Mood.REQUEST and clause.link in (Link.AND, Link.PAUSE):
             mood = _in_scope(clause, clauses[at - 1], found[-1])
+        if at and mood is Mood.PURPOSE and found[-1] is Mood.REMARK:
+            mood = Mood.REMARK
         found.append(mood)
     # Japanese puts the negation last, so it reaches back over a list.
     for at in reversed(range(len(clauses) - 1)):
@@ -92,9 +94,11 @@ def _commands(token: Token, *, first: bool) -> bool:
 def _japanese_mood(clause: Clause) -> Mood:
     if clause.has(Role.QUESTION):
         return Mood.QUESTION
-    if clause.has(*NEGATIONS):
+    last = clause.content[-1]
+    denied = last.has(Role.BE) and last.text.endswith(("ない", "無い", "ません")) and _stands_alone(clause)
+    if clause.has(*NEGATIONS) or denied:
         return Mood.NEGATION
-    if clause.tokens[-1].has(Role.REASON) and not clause.has(Role.PLEASE):
+    if clause.tokens[-1].has(Role.REASON) and not clause.has(Role.PLEASE) and not _is_wish(clause):
         return Mood.PURPOSE
     if clause.has(Role.PAST, Role.BE) and not clause.has(Role.CLOSING, Role.PLEASE, Role.WANT, Role.TOTAL):
         return Mood.REMARK
@@ -108,6 +112,11 @@ def _japanese_mood(clause: Clause) -> Mood:
     prohibits = said.endswith("るな")
     states = endings["statement"].search(bare) and not endings["request"].search(bare) and not prohibits
     return Mood.REMARK if states else Mood.REQUEST
+
+
+def _is_wish(clause: Clause) -> bool:
+    """ "I need 3, but..." trails off, and is a request."""
+    return clause.has(Role.WANT) and clause.has(Role.NUMBER) and clause.tokens[-1].text.endswith(("けど", "が"))
 
 
 def _stands_alone(clause: Clause) -> bool:

@@ -50,6 +50,19 @@ def _english(before: Token, token: Token, after: Token, second: Token) -> Token:
     if token.has(Role.CORRECTION) and token.text.casefold().startswith("make"):
         names_amount = after.meaning.is_thing or after.has(Role.NUMBER, Role.ARTICLE)
         return token if names_amount else token.as_role(Role.GET, Role.PRONOUN)
+    if token.has(Role.NAME) and before.has(Role.TO):
+        return token.as_role(Role.LIMIT)
+    if before.has(Role.PAUSE, Role.JOIN, Role.PLEASE, Role.WANT) and (
+        after.meaning.is_noun or after.has(Role.NUMBER, Role.DETERMINER)
+    ):
+        if token.has(Role.MEASURE):
+            return token.as_role(Role.REFUSED)
+        if token.has(Role.PRAISE) and before.has(Role.PAUSE):
+            return token.as_role(Role.BE)
+    if token.text.casefold() == "keep" and after.has(Role.NUMBER):
+        return token.as_role(Role.TOTAL)
+    if token.text.casefold() == "out" and before.meaning.verbs:
+        return token.as_role(Role.FILLER)
     if token.has(Role.DELEGATE) and not before.has(Role.SUBJECT, Role.TOTAL):
         who = second if after.has(Role.DETERMINER) else after
         if who.has(Role.NAME, Role.SOMEONE) or (
@@ -64,6 +77,8 @@ def _japanese(before: Token, token: Token, after: Token, second: Token) -> Token
         return token.as_role()
     if token.has(Role.NO):
         return token.as_role(Role.CANCEL)
+    if token.has(Role.ONLY) and before.has(Role.NUMBER, Role.UNIT):
+        return token.as_role(Role.MORE)
     if token.text in ("だから", "でも"):
         return token.as_role(
             Role.PAUSE if before.has(Role.PAUSE) else Role.REASON if token.has(Role.REASON) else Role.PARTICLE

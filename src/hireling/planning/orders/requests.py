@@ -132,8 +132,8 @@ def take_apart(clause: Clause) -> Request:
     limits = [token for token in words if token.has(*_LIMITS)] + [words[at] for at in numbers if _is_bound(words, at)]
     if clause.has(Role.ONLY) and any(mention.case is not Case.OBJECT for mention in mentions):
         limits += [token for token in clause.tokens if token.has(Role.ONLY)]
-    if numbers and not clause.has(Role.TOTAL):
-        limits += [token for token in words if token.has(Role.VAGUE)]
+    if numbers:
+        limits += [token for token in words if token.has(Role.VAGUE) and token.text.casefold() != "enough"]
     return Request(
         tuple(clause.tokens),
         clause.link,
@@ -151,7 +151,8 @@ def _mention(words: list[Token], at: int, clause: Clause) -> Mention:
     after = words[at + 1] if at + 1 < len(words) else None
     counted = bool(before and before.has(Role.NUMBER, Role.ARTICLE, Role.MORE)) and _counts(words, at)
     if token.japanese:
-        counted = token.meaning.is_noun and (counted or bool(after and after.has(Role.NUMBER)))
+        taken = at > 1 and words[at - 2].meaning.is_noun  # in "X 5 Y" the number is X's
+        counted = token.meaning.is_noun and ((counted and not taken) or bool(after and after.has(Role.NUMBER)))
     parted = before is not None and any(
         before.end <= other.start < token.start and other.text != "の" for other in clause.tokens
     )
@@ -212,6 +213,7 @@ def _modes(words: list[Token], numbers: list[int]) -> frozenset[Mode]:
     acts = any(token.meaning.verbs and not token.meaning.is_thing for token in words)
     total = (
         any(token.has(Role.TOTAL) for token in words)
+        or (any(token.has(Role.VAGUE) for token in words) and any(token.has(Role.HAVE) for token in words))
         or any(beside(role, marker) for role in (Role.TO, Role.UP_TO, Role.AT))
         or (holds and not acts and not beside(Role.MORE, -1, 1))
     )

@@ -18,6 +18,7 @@ Fitted = list[tuple[Request, Goal]]
 def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doubt]]:
     """Goals, or else doubts."""
     parts = [(take_apart(clause), mood) for clause, mood in zip(clauses, moods(clauses), strict=True)]
+    parts = list(_with_yields(parts, game))
     requests, doubts = _standing_requests(parts)
     fitted: Fitted = []
     for request in complete(requests, game):
@@ -36,6 +37,22 @@ def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doub
     return ([], doubts) if doubts else (list(dict.fromkeys(goal for _, goal in fitted)), [])
 
 
+def _with_yields(parts: list[tuple[Request, Mood]], game: Game) -> Iterator[tuple[Request, Mood]]:
+    """In "work the source for 20 X", what looks like a purpose is the thing asked for."""
+    for at, (part, mood) in enumerate(parts):
+        before, mood_before = parts[at - 1]
+        if (
+            at
+            and mood is Mood.PURPOSE
+            and part.has(Role.PURPOSE)
+            and mood_before is Mood.REQUEST
+            and not before.counted
+        ):
+            yields = part.has(Role.TOTAL) or (part.things and isinstance(fit(before + part, game), Goal))
+            mood = Mood.REQUEST if part.numbers and yields else mood
+        yield part, mood
+
+
 def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request], list[Doubt]]:
     """The requests that second thoughts have left standing."""
     requests: list[Request] = []
@@ -44,7 +61,9 @@ def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request]
     withdrawn: list[Request] = []
     for part, mood in parts:
         empty = not (part.mentions or part.numbers or part.strange)
-        takes_back = mood is Mood.NEGATION and not (part.mentions or part.numbers or part.strange)
+        takes_back = mood is Mood.NEGATION and not (
+            part.mentions or part.numbers or part.strange or part.has(Role.SOURCE)
+        )
         if requests and (part.link is Link.CANCEL or takes_back):
             withdrawn, requests = requests, []
         if mood is not Mood.REQUEST:
@@ -59,7 +78,7 @@ def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request]
             if len([request for request in withdrawn if request.things]) > 1 or part.has(Role.ALSO):
                 doubts.append(part.doubt(Kind.CONFLICT))
             part, withdrawn = corrected(withdrawn[-1], part), []
-        elif topic and not requests and not part.things and len(topic.topics) == 1:
+        elif topic and not any(request.things for request in (*requests, part)) and len(topic.topics) == 1:
             part = _about(part, topic)
         requests.append(part)
     return requests, [*doubts, *([Doubt(Kind.WITHDRAWN)] if withdrawn else [])]
@@ -70,7 +89,8 @@ def _about(request: Request, topic: Request) -> Request:
     if not (request.numbers or request.has(Role.PRONOUN, Role.ARTICLE)):
         return request
     if topic.numbers and not request.modes and (request.link is Link.CORRECTION or not request.verbs):
-        request = replace(request, modes=frozenset({"rise", "total"}))
+        is_level = topic.has(Role.AT, Role.BE) and not topic.has(Role.HAVE)
+        request = replace(request, modes=frozenset({"total"} if is_level else {"rise", "total"}))
     return request.with_mentions(topic.topics)
 
 
@@ -92,7 +112,13 @@ def _objection(part: Request, mood: Mood, fitted: Fitted, game: Game) -> Kind | 
         return Kind.CONDITION if priced or second_task or part.has(Role.EACH, Role.DURATION) else None
     # A remark that counts a thing, and is about neither the past nor what there is, may be a wish.
     reports = part.has(Role.HAVE, Role.PAST) or part.japanese
-    return Kind.CONFLICT if part.numbers and part.things and not reports and not part.has(Role.ONLY, Role.AT) else None
+    wanted = {thing for _, goal in fitted for thing in things_of(goal)}
+    other = any(m.token.meaning.is_thing and not m.token.meaning.things & wanted for m in part.things)
+    return (
+        Kind.CONFLICT
+        if part.numbers and other and not reports and not part.has(Role.ONLY, Role.AT, Role.EACH)
+        else None
+    )
 
 
 def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kind | None:
@@ -111,6 +137,8 @@ def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kin
     if same_thing and (same_verb or not negation.verbs):
         counts = [token.meaning.value for token in negation.numbers]
         return None if counts and not set(counts) & set(goal.arguments.values()) else Kind.CONFLICT
+    if negation.has(Role.PRONOUN) and not negation.mentions and not negation.strange:
+        return None  # "don't use them"
     if negation.has(Role.CONTRAST, Role.DROP) and not negation.has(Role.SOURCE):
         return None
     # Before a request, "don't make X" clears the way for it. After one, it says how the work must be done.
