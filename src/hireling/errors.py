@@ -7,6 +7,9 @@ from difflib import get_close_matches
 class HirelingError(Exception):
     """Something outside the program went wrong."""
 
+    is_outage = True
+    """False where the fault is the agent's own, as with a model that answers, but badly."""
+
 
 class UsageError(HirelingError):
     """An option, an order or a pack is at fault."""

@@ -19,4 +19,6 @@ def cache_dir() -> Path:
 
 
 def config_file() -> Path:
-    return Path(os.environ.get("HIRELING_HOME") or platformdirs.user_config_dir("hireling")).expanduser() / "config.toml"
+    return (
+        Path(os.environ.get("HIRELING_HOME") or platformdirs.user_config_dir("hireling")).expanduser() / "config.toml"
+    )

@@ -13,7 +13,7 @@ class Run:
     """The least of a run that a `Mind` needs."""
 
     def __init__(self, journal, model, limits):
-        self.id, self._lock = journal.create("game", "order", "agent", "{}")
+        self.id, self._lock = journal.create("game", {})
         self.clock, self.budget = Clock(), Budget(limits)
         self.log = Log(journal, self.id, self.clock)
         self.mind = Mind(model, budget=self.budget, log=self.log, clock=self.clock, prompts=Prompts())

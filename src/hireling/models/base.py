@@ -118,6 +118,10 @@ class Unavailable(ModelError):
 class InvalidReply(ModelError):
     """The model answers, but not with anything that can be used."""
 
+    is_outage = False
+
 
 class TooLong(ModelError):
     """The request does not fit the model's context."""
+
+    is_outage = False

@@ -160,13 +160,14 @@ def why_not(expression: str, facts: Facts) -> str | None:
         return f"`{expression}` is unknown: {error}"
 
 
-def free_names(expression: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def free_names(expression: str) -> frozenset[str]:
     """The names that it reads from the state."""
     nodes = list(ast.walk(parse(expression)))
     names = [node for node in nodes if isinstance(node, ast.Name)]
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    return {name.id for name in names if name not in called} - bound
+    return frozenset(name.id for name in names if name not in called) - bound
 
 
 def with_absences(state: Facts, absent: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,9 +14,14 @@ from pydantic_core import from_json
 from hireling.errors import JournalError, UsageError
 from hireling.home import data_dir
 from hireling.runtime import patches
+from hireling.runtime.budget import Usage
 from hireling.runtime.store import Store
 
 PAGE = 2000
+_UNSETTLED = """
+    SELECT seq, time, wall, kind, worker, data, doubted FROM open_actions JOIN events USING (run, seq)
+    WHERE run = ? ORDER BY seq
+"""
 _RUNS = 'SELECT id, created, game, "order", agent, status, reason FROM runs'
 
 
@@ -30,7 +35,7 @@ class Event:
     data: dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RunRecord:
     run_id: str
     created: float
@@ -108,18 +113,40 @@ class Journal:
             return state
         return {}
 
+    def unsettled(self, run_id: str) -> dict[int, Event]:
+        """The actions that are not known to have worked or failed. Those found to be unknown are marked `doubted`."""
+        rows = self.store.query(_UNSETTLED, [run_id])
+        actions = {row[0]: _event(row[:-1]) for row in rows}
+        for number, *_, doubted in rows:
+            actions[number].data["doubted"] = bool(doubted)
+        return actions
+
+    def summary(self, record: RunRecord) -> dict[str, Any]:
+        """The run's result, or as much of it as there is so far."""
+        run_id = record.run_id
+        result = self.kept(run_id, "result") if record.status not in ("running", "interrupted") else None
+        if not result:
+            start = (self.kept(run_id, "began") or {}).get("state", {})
+            result = {**(self.kept(run_id, "usage") or asdict(Usage())), "start": start, "state": self.state_at(run_id)}
+        unsettled = [
+            {"action": number, "worker": event.worker, "tool": event.data["tool"], "arguments": event.data["arguments"]}
+            for number, event in self.unsettled(run_id).items()
+            if not event.data["repeat"] and (event.data["doubted"] or record.status == "interrupted")
+        ]
+        return {**result, **vars(record), "unsettled": unsettled}
+
     def request(self, run_id: str, kind: str, **data: Any) -> None:
         """Pass a control to the process that owns the run. No action is journalled or sent before it is heeded."""
         with self.store.transaction() as db:
             db.execute("INSERT INTO requests (run, kind, data) VALUES (?, ?, ?)", [run_id, kind, json.dumps(data)])
 
-    def create(self, game: str, order: str, agent: str, options: str) -> tuple[str, BaseFileLock]:
-        run_id = secrets.token_hex(5)
+    def create(self, game: str, options: dict[str, Any]) -> tuple[str, BaseFileLock]:
+        run_id, order = secrets.token_hex(5), options.get("order") or "; ".join(options.get("goals", ()))
         lock = self.claim(run_id)
         with self.store.transaction() as db:
             db.execute(
                 "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, 'running', '', ?)",
-                [run_id, time.time(), game, order, agent, options],
+                [run_id, time.time(), game, order, options.get("agent", ""), json.dumps(options)],
             )
         return run_id, lock
 

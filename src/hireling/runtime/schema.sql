@@ -22,6 +22,22 @@ CREATE TABLE events (
 );
 CREATE UNIQUE INDEX events_in_order ON events (run, seq);
 
+-- The actions without a verdict, so that finding them does not mean reading the whole run.
+CREATE TABLE open_actions (
+    run     TEXT NOT NULL,
+    seq     INTEGER NOT NULL,
+    doubted INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, seq)
+) WITHOUT ROWID;
+CREATE TRIGGER action_opens AFTER INSERT ON events WHEN new.kind = 'action' BEGIN
+    INSERT INTO open_actions (run, seq) VALUES (new.run, new.seq);
+END;
+CREATE TRIGGER outcome_closes AFTER INSERT ON events WHEN new.kind = 'outcome' BEGIN
+    UPDATE open_actions SET doubted = 1 WHERE run = new.run AND seq = json_extract(new.data, '$.action');
+    DELETE FROM open_actions WHERE run = new.run AND seq = json_extract(new.data, '$.action')
+        AND json_extract(new.data, '$.status') != 'unknown';
+END;
+
 -- The latest value of what a resumed run needs: its usage, its world, its agents' memory, its result.
 CREATE TABLE kept (
     run  TEXT NOT NULL,

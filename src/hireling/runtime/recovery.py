@@ -1,0 +1,76 @@
+"""Keeps a world restorable, and after a crash brings back the world and the actions left in doubt."""
+
+from hireling.errors import GameError
+from hireling.runtime import conditions
+from hireling.runtime.budget import Budget
+from hireling.runtime.game import Game
+from hireling.runtime.gate import Gate
+from hireling.runtime.ledger import Action
+from hireling.runtime.link import Lost
+from hireling.runtime.log import Log
+from hireling.runtime.replies import Reply
+
+SAVE_EVERY = 1000  # actions
+
+
+class Recovery:
+    """A world that dies with the run is saved now and then; the journal's later actions make up the rest."""
+
+    def __init__(self, game: Game, gate: Gate, log: Log) -> None:
+        self._game, self._gate, self._log = game, gate, log
+        self._saved_at: int | None = None
+        self.restorable = game.pack.connection.url is None and game.offers("save") and game.offers("load")
+
+    async def save_if_due(self) -> None:
+        game, traffic = self._game, self._game.traffic
+        if not self.restorable or (self._saved_at is not None and traffic - self._saved_at < 2 * SAVE_EVERY):
+            return
+        if any(action.status == "sent" for action in self._gate.ledger.open.values()):
+            return
+        seq, moment = self._log.seq, game.time
+        reply = await game.host("save")
+        if game.traffic == traffic:  # else nobody can tell whether the snapshot holds the action that crossed it
+            snapshot = reply.data.get("snapshot", reply.text) if isinstance(reply.data, dict) else reply.text
+            self._log.keep("world", {"snapshot": snapshot, "seq": seq, "time": moment})
+            self._saved_at = traffic
+
+    async def restore(self, budget: Budget) -> None:
+        game, journal, run_id = self._game, self._log.journal, self._log.run_id
+        doubtful = journal.unsettled(run_id)
+        replies = await self._rebuild_world(set(doubtful)) if self.restorable else {}
+        for number, event in doubtful.items():
+            worker, tool, arguments = str(event.worker), event.data["tool"], event.data["arguments"]
+            if not (rule := game.toolbox.rule(tool, arguments)):
+                continue
+            before = conditions.with_absences(journal.state_at(run_id, number), game.pack.absent)
+            action = Action(number, worker, tool, arguments, rule, before, budget, event.data["at"], watched=False)
+            self._gate.ledger.open[number] = action
+            if number in replies:
+                self._gate.ledger.answer(action, replies[number])
+            elif event.data.get("doubted"):
+                action.status = "unknown"
+            else:
+                self._gate.ledger.doubt(action, "the run's process ended before the outcome was known")
+            self._gate.occupy(action, event.data["at"])
+        for event in journal.latest(run_id, ["action"], 100):
+            self._gate.recall(str(event.worker), event.data["tool"], event.data["arguments"], event.time)
+
+    async def _rebuild_world(self, wanted: set[int]) -> dict[int, Reply]:
+        """Load the snapshot and do again what was done since. In the restored world, each happens once."""
+        game, replies = self._game, {}
+        if not (saved := self._log.kept("world")):
+            return {}
+        await game.host("load", snapshot=saved["snapshot"])
+        game.time = saved["time"]
+        for event in self._log.journal.events(self._log.run_id, ["action"], after=saved["seq"]):
+            worker, tool, arguments = str(event.worker), event.data["tool"], event.data["arguments"]
+            rule = game.toolbox.rule(tool, arguments)
+            await game.advance(event.data["at"])
+            try:
+                pinned = game.pinned(worker, tool, rule.spec.pinned if rule else {})
+                reply = await game.link(worker).call(tool, arguments | pinned)
+            except Lost as error:
+                raise GameError(f"The game stopped answering while its world was restored: {error}.") from None
+            if event.seq in wanted:
+                replies[event.seq] = reply
+        return replies
