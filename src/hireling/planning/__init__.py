@@ -1,1 +1,1 @@
-"""Reading orders, plans, the manager, the worker loop and selectors."""
+"""From an order to actions: reading it, planning it, and the manager and workers who carry the plan out."""

@@ -1,0 +1,136 @@
+"""A pack's Python: skills, methods and parsers, which share one namespace in the sandbox."""
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hireling.errors import UsageError, suggest
+from hireling.runtime.pack import Pack
+from hireling.skills.bot import BotApi
+from hireling.skills.sandbox import CodeError, Sandbox, Server
+
+# Memory goes back to the host however the skill ends.
+_RUN_SKILL = """\
+_bot = Bot(_worker, _memory)
+try:
+    _value = {name}(_bot, **_arguments)
+finally:
+    _bot._act("remember", (), {{}})
+_value"""
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    file: str
+    line: int
+    signature: str
+    doc: str
+    source: str
+    parameters: dict[str, bool]
+    """Whether each is required."""
+
+    @property
+    def is_skill(self) -> bool:
+        return next(iter(self.parameters), None) == "bot" and not self.name.startswith("_")
+
+    def fault(self, arguments: Mapping[str, Any]) -> str | None:
+        """Why a skill cannot be called with these."""
+        taken = list(self.parameters)[1:]
+        for name in arguments:
+            if name not in taken:
+                return f"{self.name} has no parameter {name!r}. {suggest(name, taken)}"
+        missing = [name for name in taken if self.parameters[name] and name not in arguments]
+        return f"{self.name} needs a value for {missing[0]!r}." if missing else None
+
+
+def functions_in(source: str, file: str = "") -> list[Function]:
+    """Raises SyntaxError."""
+    found, lines = [], source.split("\n")
+    for node in ast.parse(source, file).body:
+        if isinstance(node, ast.FunctionDef):
+            args = node.args
+            required = len(args.args) - len(args.defaults)
+            parameters = {arg.arg: index < required for index, arg in enumerate(args.args)}
+            parameters |= {arg.arg: value is None for arg, value in zip(args.kwonlyargs, args.kw_defaults, strict=True)}
+            signature = f"{node.name}({ast.unparse(args)})" + (
+                f" -> {ast.unparse(node.returns)}" if node.returns else ""
+            )
+            text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+            doc = ast.get_docstring(node) or ""
+            found.append(Function(node.name, file, node.lineno, signature, doc, text, parameters))
+    return found
+
+
+class Playbook:
+    def __init__(self, pack: Pack, api: BotApi, sandbox: Sandbox, *, hide_skills: bool = False) -> None:
+        self.api, self.sandbox = api, sandbox
+        self.functions = _catalogue(pack)
+        self.skills = {name: item for name, item in self.functions.items() if item.is_skill and not hide_skills}
+        self._pack, self._hide_skills = pack, hide_skills
+        self._images: dict[bool, bytes] = {}
+        self._check_references()
+
+    async def call(self, name: str, *args: Any) -> Any:
+        """Run a method or a parser, which cannot reach the game. Raises CodeError."""
+        return await self.sandbox.run(await self._image(whole=True), [f"{name}(*_args)"], {"_args": args})
+
+    async def parse(self, name: str, text: str) -> Any:
+        try:
+            return await self.call(name, text)
+        except CodeError as error:
+            raise ValueError(str(error)) from None
+
+    async def run(
+        self,
+        name: str,
+        arguments: Mapping[str, Any],
+        worker: str,
+        memory: dict[str, Any],
+        server: Server,
+        printer: Callable[[str], None],
+        source: str = "",
+    ) -> Any:
+        """Run a skill of the playbook, or one that `source` defines. Raises CodeError."""
+        inputs = {"_worker": worker, "_memory": memory, "_arguments": dict(arguments)}
+        sources = [source, _RUN_SKILL.format(name=name)] if source else [_RUN_SKILL.format(name=name)]
+        return await self.sandbox.run(await self._image(whole=not self._hide_skills), sources, inputs, server, printer)
+
+    async def _image(self, *, whole: bool) -> bytes:
+        if whole not in self._images:
+            try:
+                self._images[whole] = await self.sandbox.load(
+                    {"bot": self.api.code} | (self._pack.playbook if whole else {})
+                )
+            except CodeError as error:
+                raise UsageError(f"The playbook in {self._pack.folder} does not load: {error}") from None
+        return self._images[whole]
+
+    def _check_references(self) -> None:
+        pack = self._pack
+        candidates = [*pack.reflexes, *(action for goal in pack.goals.values() for action in goal.actions)]
+        named = [
+            *(goal.method for goal in pack.goals.values()),
+            *(observation.parser for observation in pack.observations.values()),
+            *(candidate.skill for candidate in candidates),
+        ]
+        for name in filter(None, named):
+            if name not in self.functions:
+                hint = suggest(name, self.functions)
+                raise UsageError(f"The pack in {pack.folder} names {name!r}, which its playbook lacks. {hint}")
+
+
+def _catalogue(pack: Pack) -> dict[str, Function]:
+    functions: dict[str, Function] = {}
+    for file, source in pack.playbook.items():
+        path = f"{pack.folder}/playbook/{file}"
+        try:
+            found = functions_in(source, file)
+        except SyntaxError as error:
+            raise UsageError(f"{path}:{error.lineno}: {error.msg}.") from None
+        for function in found:
+            if twin := functions.get(function.name):
+                raise UsageError(f"{path}:{function.line}: {twin.name} is also in {twin.file}. Rename one of them.")
+            functions[function.name] = function
+    return functions

@@ -1,0 +1,163 @@
+"""Runs Python that is not trusted. It reaches nothing but the one function that its caller serves."""
+
+import asyncio
+import atexit
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack
+from datetime import datetime
+from typing import Any
+
+import pydantic_monty as monty
+
+LIMITS: monty.ResourceLimits = {
+    "max_turn_duration_secs": 3,  # of CPU, between two calls on the game
+    "max_feed_duration_secs": 120,
+    "max_memory": 128 * 2**20,
+    "max_suspensions": 100_000,
+}
+HOST = "_host"
+"""The name under which sandboxed code finds its server."""
+
+Server = Callable[..., Awaitable[Any]]
+_closed_at = 0.0
+
+
+class CodeError(Exception):
+    """Sandboxed code failed. The message is fit to show to whoever wrote it."""
+
+    def __init__(self, message: str, where: str = "") -> None:
+        super().__init__(f"{message} ({where})" if where else message)
+        self.message = message
+
+
+class Raised(Exception):
+    """Raise this in a server to raise RuntimeError in the code that called it. Any other error ends that code."""
+
+
+class Sandbox:
+    def __init__(self, seed: int = 0) -> None:
+        self._seed = seed
+        self._runs = 0
+        self._pool: monty.AsyncMonty | None = None
+        self._starting = asyncio.Lock()
+        self._stack = AsyncExitStack()
+
+    async def close(self) -> None:
+        global _closed_at
+        if self._pool:
+            await self._stack.aclose()
+            self._pool, _closed_at = None, time.monotonic()
+
+    async def load(self, files: Mapping[str, str]) -> bytes:
+        """An image of an interpreter that has run these files, from which each later run starts."""
+        async with await self._session() as session:
+            for name, source in files.items():
+                try:
+                    await _drive(session, source, {}, None, None)
+                except CodeError as error:
+                    raise CodeError(f"{name}: {error}") from None
+            return await session.dump()
+
+    async def run(
+        self,
+        image: bytes,
+        sources: Sequence[str],
+        inputs: dict[str, Any],
+        server: Server | None = None,
+        printer: Callable[[str], None] | None = None,
+    ) -> Any:
+        """The value of the last source's last line."""
+        self._runs += 1
+        async with await self._session() as session:
+            await session.load_session(image)
+            *earlier, last = sources
+            for source in earlier:
+                await _drive(session, source, {}, None, printer)
+            # Each run draws other numbers, and the same ones as in the last game with this seed.
+            return await _drive(session, f"_reseed('{self._seed}/{self._runs}')\n{last}", inputs, server, printer)
+
+    async def type_faults(self, source: str, stubs: str) -> list[str]:
+        """What the type checker finds in `source`, one line each. Its top level runs, but reaches nothing."""
+        async with await self._session(type_check=True, type_check_stubs=stubs, type_check_format="concise") as session:
+            try:
+                await session.feed_start(source, print_callback=lambda *_: None)
+            except monty.MontyError as error:
+                return [line for line in str(error).splitlines() if line.strip()]
+        return []
+
+    async def _session(self, **settings: Any) -> monty.AsyncMontySession:
+        async with self._starting:
+            if self._pool is None:
+                # A paused skill holds its process, so there must be one for every worker and reflex.
+                pool = monty.AsyncMonty(max_processes=4096, execution_clock="cpu", request_timeout=120)
+                self._pool = await self._stack.enter_async_context(pool)
+        policy: monty.OSPolicy = {"datetime": datetime(2000, 1, 1), "sleep": "call_host", "random_start": {"seed": 0}}
+        return self._pool.checkout(limits=LIMITS, os_policy=policy, **settings)
+
+
+async def _drive(
+    session: monty.AsyncMontySession,
+    source: str,
+    inputs: dict[str, Any],
+    server: Server | None,
+    printer: Callable[[str], None] | None,
+) -> Any:
+    """This loop is the allow-list: whatever it does not serve fails inside the sandbox."""
+    try:
+        paused = await session.feed_start(source, inputs=inputs, print_callback=lambda _, text: _print(printer, text))
+        while not isinstance(paused, monty.MontyComplete):
+            if isinstance(paused, monty.AsyncNameLookupSnapshot):
+                paused = await paused.resume()
+            elif not isinstance(paused, monty.AsyncFunctionSnapshot):
+                raise CodeError("A skill cannot use async or await.")
+            elif paused.is_os_function and paused.function_name != "time.sleep":
+                paused = await paused.resume_not_handled()
+            else:
+                paused = await paused.resume(await _answer(paused, server))
+        return paused.output
+    except monty.MontyError as error:
+        raise _explained(error) from None
+
+
+async def _answer(call: monty.AsyncFunctionSnapshot, server: Server | None) -> monty.ExternalResult:
+    if not call.is_os_function and call.function_name != HOST:
+        return {"exception": NameError(f"name {call.function_name!r} is not defined")}
+    if server is None:
+        return {"exception": RuntimeError("Only a running skill can wait or reach the game.")}
+    try:
+        if call.is_os_function:
+            await server("wait", call.args, {}, None)
+            return {"return_value": None}
+        return {"return_value": await server(*call.args)}
+    except Raised as error:
+        return {"exception": RuntimeError(str(error))}
+
+
+def _print(printer: Callable[[str], None] | None, text: str) -> None:
+    if printer:
+        printer(text)
+
+
+def _explained(error: monty.MontyError) -> CodeError:
+    if not isinstance(error, monty.MontyRuntimeError):
+        return CodeError(f"{type(error.exception()).__name__}: {error}")
+    kind, message = type(error.exception()), error.display("msg")
+    if kind is TimeoutError:
+        message = f"The code ran too long without acting ({message}). Look for a loop that never ends."
+    elif kind is MemoryError:
+        message = f"The code used too much memory ({message}). Keep less data."
+    elif kind is PermissionError:
+        message = f"A skill can reach only the game, through `bot`: {message}"
+    elif kind is not RuntimeError:
+        message = f"{kind.__name__}: {message}"
+    frames = [frame for frame in error.traceback() if frame.function_name and HOST not in (frame.source_line or "")]
+    frames = [frame for frame in frames if "self._" not in (frame.source_line or "")]
+    where = f"in {frames[-1].function_name}, at `{(frames[-1].source_line or '').strip()}`" if frames else ""
+    return CodeError(message[:2000], where)
+
+
+@atexit.register
+def _let_threads_finish() -> None:
+    """Monty's threads abort a process that exits just after a pool has closed."""
+    time.sleep(max(0.0, _closed_at + 0.1 - time.monotonic()))
