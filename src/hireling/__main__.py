@@ -1,0 +1,3 @@
+from hireling.cli import main
+
+raise SystemExit(main())
