@@ -53,3 +53,43 @@ CREATE TABLE requests (
     kind   TEXT NOT NULL,
     data   TEXT NOT NULL
 );
+
+-- Every version of every skill that was kept. `streak` counts its failures since its last success.
+CREATE TABLE skills (
+    number      INTEGER PRIMARY KEY,
+    game        TEXT NOT NULL,
+    library     TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    version     INTEGER NOT NULL,
+    description TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    origin      TEXT NOT NULL,
+    created     REAL NOT NULL,
+    successes   INTEGER NOT NULL DEFAULT 0,
+    failures    INTEGER NOT NULL DEFAULT 0,
+    streak      INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (game, library, name, version)
+);
+
+-- The tasks that a skill has done, and with which arguments.
+CREATE TABLE skill_uses (
+    skill     INTEGER NOT NULL,
+    task      TEXT NOT NULL,
+    arguments TEXT NOT NULL,
+    UNIQUE (skill, task)
+);
+
+-- What a skill is found by. Its rowid is the skill's number.
+CREATE VIRTUAL TABLE skill_words USING fts5(name, description, tasks, source, tokenize = 'porter unicode61');
+CREATE TRIGGER skill_is_indexed AFTER INSERT ON skills BEGIN
+    INSERT INTO skill_words (rowid, name, description, tasks, source)
+        VALUES (new.number, new.name, new.description, '', new.source);
+END;
+CREATE TRIGGER use_is_indexed AFTER INSERT ON skill_uses BEGIN
+    UPDATE skill_words SET tasks = (SELECT group_concat(task, ' ') FROM skill_uses WHERE skill = new.skill)
+        WHERE rowid = new.skill;
+END;
+CREATE TRIGGER skill_is_forgotten AFTER DELETE ON skills BEGIN
+    DELETE FROM skill_words WHERE rowid = old.number;
+    DELETE FROM skill_uses WHERE skill = old.number;
+END;
