@@ -50,6 +50,7 @@ class Sight(BaseModel):
     energy: int
     inventory: dict[str, int] = Field(description="What the player carries, up to 9 of each. Leaves out what is 0.")
     achievements: list[str]
+    tally: dict[str, int] = Field(description="How often the player has done what each of those achievements is for.")
 
 
 def _tile(material: str | None, thing: Any) -> tuple[str, str]:
@@ -71,6 +72,7 @@ def describe(env: CrafterEnv, observation: None) -> Sight:
     for (dx, dy), (name, _) in tiles.items():
         if name != "player":
             sees[name] = min(abs(dx) + abs(dy), sees.get(name, len(tiles)))
+    tally = {name: count for name, count in player.achievements.items() if count}
     return Sight(
         view=["".join(tiles[dx, dy][1] for dx in range(-4, 5)) for dy in range(-3, 4)],
         sees=sees,
@@ -81,6 +83,7 @@ def describe(env: CrafterEnv, observation: None) -> Sight:
         daylight=round(float(world.daylight), 2),
         sleeping=player.sleeping,
         inventory={item: count for item, count in player.inventory.items() if count and item not in VITALS},
-        achievements=[name for name, count in player.achievements.items() if count],
+        achievements=list(tally),
+        tally=tally,
         **{vital: player.inventory[vital] for vital in VITALS},
     )
