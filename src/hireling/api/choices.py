@@ -24,6 +24,8 @@ def choose_pack(options: Options) -> Pack:
         raise UsageError(f"There is no scenario {options.scenario!r}. {suggest(options.scenario, pack.scenarios)}")
     if options.listen and not pack.chat:
         raise UsageError("--listen needs a pack with a [chat] table, which says where orders arrive.")
+    if options.listen and pack.chat and not (options.players or pack.chat.players):
+        raise UsageError("--listen takes orders from named players only. Name them with --player NAME.")
     connection: dict[str, Any] = dict(packs.address(options.connect)) if options.connect else {}
     connection["headers"] = pack.connection.headers | dict(map(_header, options.headers))
     actions, observed = pack.actions, [_observation(text) for text in options.observe]

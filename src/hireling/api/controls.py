@@ -1,7 +1,8 @@
 """A person's controls over a run. They come from this process or through the journal, and never from a model."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+import re
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -25,6 +26,15 @@ def check_order(text: str) -> None:
         raise UsageError("The order is empty. Say what is to be done, or leave it out for the game's default order.")
     if len(text) > LONGEST_ORDER:
         raise UsageError(f"The order has {len(text):,} characters, and the limit is {LONGEST_ORDER:,}. Shorten it.")
+
+
+def _addressed(text: str, crew: Sequence[str]) -> tuple[list[str], str]:
+    """The workers that a text names, and the text without their names."""
+    named = []
+    for name in crew:
+        text, found = re.subn(rf"@?\b{re.escape(name)}\b", " ", text, flags=re.IGNORECASE | re.ASCII)
+        named += [name] if found else []
+    return named, text
 
 
 class Controls:
@@ -54,18 +64,20 @@ class Controls:
             self._foreman.hold(False)
             self._stage.log.add("control", name="proceed")
 
-    def order(self, text: str = "", goals: tuple[str, ...] = (), player: str | None = None) -> None:
+    def order(self, text: str = "", goals: Sequence[str] = (), player: str | None = None) -> None:
         """Give a new order in place of the present one, which goes on if the new one is not understood."""
         for goal in goals:
             parse_goal(goal, self._stage.pack.goals, self._stage.pack.vocabulary)
         if not goals:
             check_order(text)
-        if not goals and is_stop(text):
-            self._stage.log.add("order", text=text, player=player)
-            self._foreman.call_off("stopped by a person")
-            self._chore(self.halt_workers())
-        else:
-            self._foreman.give(Order(text, goals, player=player))
+        workers, rest = _addressed(text, self._stage.observer.crew())
+        if goals or not is_stop(rest):
+            return self._foreman.give(Order(text, goals, player=player))
+        self._stage.log.add("order", text=text, player=player)
+        for worker in [*workers] or [None]:
+            self._foreman.call_off("stopped by a person", worker)
+            self._stage.log.add("control", worker, name="halt")
+        return self._chore(self.halt_workers(workers))
 
     def speed(self, speed: float | Literal["max"]) -> None:
         stage = self._stage
@@ -115,14 +127,14 @@ class Controls:
             if self._foreman.held and stage.clock.speed:  # a person in control must see the world move
                 await stage.observer.observe(stage.clock.now() - stage.pack.time.poll * stage.clock.speed)
 
-    async def halt_workers(self) -> None:
+    async def halt_workers(self, workers: Sequence[str] = ()) -> None:
         """Some games carry on with a command, such as walking, until told otherwise."""
         game, sent = self._stage.game, self._stage.budget.usage.actions
         if sent and game.offers("on_stop"):
             with suppress(HirelingError, TimeoutError):
                 async with asyncio.timeout(PARTING_SECONDS):
                     await self._stage.gate.drain(PARTING_SECONDS / 2)
-                    for worker in self._stage.observer.crew():
+                    for worker in workers or self._stage.observer.crew():
                         await game.host("on_stop", worker)
 
     async def close(self) -> None:

@@ -24,6 +24,8 @@ class Order:
     until: str | None = None
     player: str | None = None
     """Who gave it in the game's chat."""
+    typed_by: Decider = "person"
+    """Who wrote its `goals`: a person, or the pack."""
 
 
 async def understand(stage: Stage, order: Order, budget: Budget) -> Reading:
@@ -55,7 +57,7 @@ class Errand:
 
     @classmethod
     async def begin(cls, stage: Stage, order: Order, reading: Reading, budget: Budget) -> Self:
-        by: Decider = "person" if order.goals or (order.until and not order.text) else reading.by
+        by = order.typed_by if order.goals or (order.until and not order.text) else reading.by
         for _ in range(SECOND_LOOKS):
             view = await stage.observer.observe()
             mission = Mission(stage.pack, order.text, reading.goals, order.until, by, view.state, stage.log.seq)

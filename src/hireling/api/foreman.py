@@ -18,7 +18,8 @@ class Foreman:
         self.held = False
         self._stage, self._agent = stage, agent
         self._orders: deque[Order] = deque()
-        self._ending = Ending("stopped", "there was no order")
+        self._resting: set[str] = set()
+        self._ending = Ending("stopped", "stopped by a person")
         self._reading: asyncio.Task[None] | None = None
         self._changed = asyncio.Event()
         stage.observer.watchers.append(self._judge)
@@ -48,11 +49,14 @@ class Foreman:
             errand.suspend(reason)
 
     def call_off(self, reason: str, only: str | None = None) -> None:
-        """End all orders, read or not, or else those of one worker."""
-        if only is None:
+        """End all orders, read or not. With `only`, that worker leaves its work and rests until the next order."""
+        if only is None or not self.errands:
             self._orders.clear()
             if self._reading:
                 self._reading.cancel()
+        if only is not None:
+            self._resting.add(only)
+            self._share_out()
         for errand in self.errands:
             if only in (None, errand.only):
                 errand.end(Ending("stopped", reason))
@@ -105,6 +109,7 @@ class Foreman:
         for old in self.errands:
             if errand.only in (None, old.only):
                 old.end(Ending("stopped", "a new order took its place"))
+        self._resting = self._resting - {errand.only} if errand.only else set()
         self._keep(errand)
         self._save()
         stage.log.describe(order=order.text or "; ".join(order.goals))
@@ -118,7 +123,7 @@ class Foreman:
         self._share_out()
 
     def _elsewhere(self, errand: Errand) -> set[str]:
-        return {other.only for other in self.errands if other.only and other is not errand and not errand.only}
+        return set() if errand.only else self._resting | {other.only for other in self.errands if other.only}
 
     def _share_out(self) -> None:
         for errand in self.errands:

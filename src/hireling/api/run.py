@@ -9,11 +9,13 @@ from typing import Any, Self
 
 from hireling.agents import EXPLORERS, find_agent
 from hireling.api import choices
+from hireling.api.chat import Companions
 from hireling.api.controls import PARTING_SECONDS, Controls, check_order
 from hireling.api.errand import Order
+from hireling.api.film import Film
 from hireling.api.foreman import Foreman
 from hireling.api.result import Result
-from hireling.api.staging import Confirm, enter_world, open_stage
+from hireling.api.staging import Confirm, describe, enter_world, open_stage
 from hireling.errors import HirelingError, JournalError, UsageError
 from hireling.options import Options
 from hireling.planning.job import Stage
@@ -44,6 +46,7 @@ class Run:
         self._resuming: str | None = None
         self._ending: Ending | None = None
         self._foreman: Foreman | None = None
+        self._film: Film | None = None
         self._tasks: list[asyncio.Task[Any]] = []
         self._began: dict[str, Any] = {}
 
@@ -51,7 +54,7 @@ class Run:
     def resumed(cls, run: str, **changes: Any) -> Self:
         with Journal.open() as journal:
             record = journal.find(run)
-            options = journal.options(record.run_id) | changes
+            options = journal.options(record.run_id) | {"gif": None} | changes  # keep the film of its first part
         if record.status in ("done", "claimed", "unclear"):
             raise UsageError(f"Run {record.run_id} ended as {record.status}, so there is nothing to resume.")
         for key, value in options.items():
@@ -83,7 +86,7 @@ class Run:
                 stage.log.describe(status="running", reason="")
             try:
                 if not self._ending:
-                    await self._race(self._work(self._foreman), self.controls.listen(), self._keep_time())
+                    await self._race(*self._duties(self._foreman))
             except asyncio.CancelledError:
                 self.stop()
                 raise
@@ -105,7 +108,7 @@ class Run:
             if options.stay:
                 return None
             if not options.until and options.agent not in EXPLORERS:
-                order = Order(defaults.order or "", defaults.goals)
+                order = Order(defaults.order or "", defaults.goals, typed_by="rule")
                 if not (order.text or order.goals) and isinstance(options.agent, str) and options.agent != "person":
                     example = f", such as {self.pack.examples[0]!r}" if self.pack.examples else ""
                     raise UsageError(f"This game has no default order. Give one{example}.")
@@ -126,16 +129,27 @@ class Run:
         stage.speed = choices.choose_speed(stage.options, stage.game)
         self._began = stage.log.kept("began") or {"state": stage.observer.view.state, "time": stage.clock.now()}
         stage.log.keep("began", self._began)
-        stage.log.add(
-            "run", **self._identity(), speed=stage.speed or "max", limits=stage.limits, prompts=stage.prompts.digest
-        )
+        stage.log.add("run", **self._identity(), **await describe(stage))
         stage.observer.watchers.append(self._watch_game_time)
+        if self.options.gif:
+            self._film = Film(self.options.gif, stage.game, stage.log)
+            stage.observer.watchers.append(self._film.watch)
+            await self._film.watch(stage.observer.view)
         if not foreman.restore() and self._order:
             foreman.give(self._order)
         for errand in foreman.errands:
             await errand.judge(stage.observer.view)
         self.opened.set()
         self._end(await foreman.work())
+
+    def _duties(self, foreman: Foreman) -> list[Coroutine[Any, Any, None]]:
+        duties = [self._work(foreman), self.controls.listen(), self._keep_time()]
+        return [*duties, self._attend_chat()] if self.options.listen else duties
+
+    async def _attend_chat(self) -> None:
+        await self.opened.wait()
+        assert self.pack.chat
+        await Companions(self.stage, self.pack.chat, self.controls).attend()
 
     async def _keep_time(self) -> None:
         await asyncio.sleep(self.options.max_time or float("inf"))
@@ -166,6 +180,8 @@ class Run:
         if self._ending.status != "done" and self._ending.outage != "game" and self._began:
             with suppress(HirelingError, TimeoutError):
                 await asyncio.wait_for(stage.observer.observe(), PARTING_SECONDS)
+        if self._film:
+            await self._film.save()
         result = self._result(self._ending, foreman, seconds)
         try:
             stage.log.keep("result", result)

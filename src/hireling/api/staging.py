@@ -3,8 +3,10 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from typing import Any
 
 from hireling.api import choices
+from hireling.api.film import check_film
 from hireling.errors import UsageError, suggest
 from hireling.models import Prompts
 from hireling.options import Options
@@ -53,6 +55,8 @@ async def open_stage(
             raise
         options = await _with_allowed_tools(options, game, confirm)
         choices.choose_speed(options, game)
+        if options.gif:
+            check_film(options.gif, game)
         playbook = Playbook(game.pack, BotApi(game.toolbox), sandbox, hide_skills=options.no_playbook == "all")
 
         if not (run_id := resuming):
@@ -105,6 +109,24 @@ async def enter_world(stage: Stage, resuming: bool) -> None:
         stage.observer.forget()
         await stage.observer.observe()
     stage.gate.before_action = recovery.save_if_due
+
+
+async def describe(stage: Stage) -> dict[str, Any]:
+    """What a view of the run needs to know, even when the game is long gone."""
+    game, pack = stage.game, stage.pack
+    return {
+        "speed": stage.speed or "max",
+        "pace": pack.time.speed if game.waits_for_us else None,
+        "limits": stage.limits,
+        "prompts": stage.prompts.digest,
+        "examples": pack.examples,
+        "workers": list(dict.fromkeys([game.lead, *stage.observer.crew()])),
+        "tools": [
+            {"name": tool.name, "description": tool.description, "schema": tool.schema}
+            for tool in game.toolbox.tools.values()
+        ],
+        "scenery": {name: (await game.read(call, game.lead)).value for name, call in pack.scenery.items()},
+    }
 
 
 def _is_folder(options: Options) -> bool:

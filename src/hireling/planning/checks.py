@@ -27,7 +27,7 @@ def plan_fault(plan: Plan, brief: Brief, job: Job) -> str | None:
 
 def _step_faults(step: Step, job: Job) -> Iterator[str]:
     known = {*job.observer.view.facts, *job.mission.start_facts, *_ALWAYS}
-    tests = [(test, known) for test in (step.done, step.when, *step.needs)]
+    tests = [(test, known) for test in (step.done, step.escalate, step.when, *step.needs)]
     for candidate in step.candidates:
         tests += [(candidate.when, known), (candidate.check, known | _AFTERWARDS)]
         if fault := _candidate_fault(candidate, job):

@@ -12,7 +12,8 @@ from hireling.planning.steps import ByPriority, Selector, Writer
 from hireling.runtime.budget import Decider
 from hireling.runtime.shift import Ending
 
-REVIEW_AT = 0.6  # of a plan's life, so that a slow planner answers before it expires
+REVIEW_EVERY = 180.0
+REVIEW_AT = 0.6  # of a shorter plan's life, so that a slow planner answers before it expires
 MOST_SETBACKS = 5  # plans in a row that got nothing done
 _URGENCY = get_args(Why)
 
@@ -146,7 +147,7 @@ class Manager:
             self._verdict = Ending("failed", plan.failure) if plan.failure else Ending("claimed", str(plan.finished))
         else:
             self._board.adopt(plan, by, told, answered)
-            self._due = {"review": self._planned_at + REVIEW_AT * plan.lasts}
+            self._due = {"review": self._planned_at + min(REVIEW_EVERY, REVIEW_AT * plan.lasts)}
             if plan.wait:
                 self._due["timer"] = self._planned_at + plan.wait
             elif not (self._board.pending or self._board.running):

@@ -20,6 +20,8 @@ class Step(Table):
     title: str = ""
     done: Expression | None = None
     """Without it, the step is done when each of its candidates has been done once."""
+    escalate: Expression | None = None
+    """The worker gives the step back as soon as this holds."""
     candidates: list[Candidate] = []
     """In order of priority."""
     order: str | None = None

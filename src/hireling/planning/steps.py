@@ -72,6 +72,8 @@ class Task:
         unmet = worker.why_not(step.done) if step.done else None
         if step.done and not unmet:
             return self.report("done")
+        if step.escalate and not worker.why_not(step.escalate):
+            return self.report("escalated", f"`{step.escalate}` holds")
         if self._command.expires is not None and now >= self._command.expires:
             await worker.doze()
             self._busy_at = self._clock.now()

@@ -40,6 +40,8 @@ class Decision:
     """Further names for its conditions to read."""
     skill: str | None = None
     """The skill that it is part of."""
+    aside: bool = False
+    """Whether a worker can do it while busy, as with speaking."""
 
 
 @dataclass(frozen=True, slots=True)

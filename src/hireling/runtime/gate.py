@@ -38,13 +38,13 @@ class Gate:
             await self._prepare(decision)
             # Nothing may be awaited from here to the send: the checks would no longer be true of it.
             if refusal := self.refusal(decision):
-                return self._refuse(decision, refusal)
+                return await self._refuse(decision, refusal)
             rule = self._game.toolbox.rule(decision.tool, decision.arguments)
             assert rule
             if rule.reads:
                 return await self._look_up(decision, rule)
             if action := self._intend(decision, rule):
-                return await self._follow(action)
+                return await self._follow(action, decision.aside)
             self.heed_requests()
 
     def refusal(self, decision: Decision) -> Refusal | None:
@@ -99,7 +99,8 @@ class Gate:
             takes = conditions.value(takes, action.scope(action.before))
         if action.status == "rejected" or not isinstance(takes, int | float):
             takes = self._game.pack.time.turn or 0.0
-        action.ends = self._busy_until[action.worker] = since + takes
+        action.ends = since + takes
+        self._busy_until[action.worker] = max(action.ends, self._busy_until.get(action.worker, 0.0))
         self._last_sent[action.worker, action.rule.key] = since
 
     def recall(self, worker: str, tool: str, arguments: dict[str, object], sent: float) -> None:
@@ -123,7 +124,8 @@ class Gate:
     async def _prepare(self, decision: Decision) -> None:
         if decision.basis.shift.ending:
             return
-        await self.wait_until_free(decision.worker)
+        if not decision.aside:
+            await self.wait_until_free(decision.worker)
         if self.before_action:
             await self.before_action()
         await self._observer.observe()
@@ -135,11 +137,12 @@ class Gate:
             await self._observer.observe(self._clock.now())
         await self._game.link(decision.worker).open()
 
-    def _refuse(self, decision: Decision, refusal: Refusal) -> Outcome:
+    async def _refuse(self, decision: Decision, refusal: Refusal) -> Outcome:
         decision.basis.shift.budget.count_refusal()
         self._log.add("refusal", decision.worker, **_described(decision), guard=refusal.guard, message=refusal.reason)
         if refusal.guard == "budget":
             raise LimitReached(refusal.reason)
+        await asyncio.sleep(0)  # an agent that only gets refusals must still be possible to stop
         return Outcome("refused", refusal.reason, guard=refusal.guard)
 
     async def _look_up(self, decision: Decision, rule: Rule) -> Outcome:
@@ -171,7 +174,7 @@ class Gate:
         self.ledger.open[number] = action
         return action
 
-    async def _follow(self, action: Action) -> Outcome:
+    async def _follow(self, action: Action, aside: bool) -> Outcome:
         # Shielded, so that the reply is recorded even if the sender is stopped while it is on its way.
         sending = asyncio.create_task(self._send(action))
         self._sending.add(sending)
@@ -179,7 +182,8 @@ class Gate:
         try:
             await asyncio.shield(sending)
             spec, poll = action.rule.spec, self._game.pack.time.poll
-            await self.wait_until_free(action.worker)
+            if not aside:
+                await self.wait_until_free(action.worker)
             await self._observer.observe(action.ends)
             patience = max(spec.within, 0.0 if action.rule.repeat else spec.absent_after or 0.0)
             while action.status == "answered" or (

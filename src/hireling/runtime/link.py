@@ -161,7 +161,8 @@ class Link:
                 f"The game `{settings.command or settings.server}` did not start: {_cause(error)}.{self._last_words()}"
             )
         if self._refusal in (401, 403):
-            return f'The game at {settings.url} answers HTTP {self._refusal}. Give its token with --header "NAME: VALUE".'
+            mend = 'Give its token with --header "NAME: VALUE".'
+            return f"The game at {settings.url} refuses us (HTTP {self._refusal}). {mend}"
         cause = "HTTP 404" if self._refusal else _cause(error)
         return f"Cannot reach the game at {settings.url}: {cause}. Check the address, and that its server is running."
 

@@ -183,12 +183,13 @@ class Host(Table):
 
 class Chat(Table):
     lines: Expression
-    """The recent lines in the state, oldest first, each a table."""
-    id: str = "id"
+    """The recent lines in the state, oldest first. Each is a table, best with an id or a time that sets it apart."""
     speaker: str = "speaker"
     text: str = "text"
     players: Several[str] = []
     say: Call
+    longest: int = Field(default=500, ge=1)
+    """The most characters that the game takes in a line."""
 
 
 class Defaults(Table):
@@ -216,6 +217,8 @@ class PackFile(Table):
     host: Host = Host()
     chat: Chat | None = None
     observations: dict[str, Observation] = {}
+    scenery: dict[str, Call] = {}
+    """Calls made once, for the console's view alone. Their results are journalled, and are no part of the state."""
     actions: list[Action] = []
     reflexes: list[Reflex] = []
     vocabulary: Vocabulary = {}
