@@ -7,6 +7,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import AfterValidator, BaseModel, Field
+from pydantic_core import to_json
 
 from hireling.gamekit import Host
 from hireling.games.realm import sight
@@ -164,4 +165,10 @@ def create_server(*, hosted: bool = False, seed: int = 0, scenario: str | None =
     ):
         for tool in group:
             server.add_tool(tool, annotations=annotations)
+
+    @server.resource("realm://tally", mime_type="application/json")
+    async def tally() -> str:
+        """The game's own account of requests, events and goods, for checking an agent from outside."""
+        return to_json(host.world.state.tally).decode()
+
     return server

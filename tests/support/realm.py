@@ -1,0 +1,41 @@
+"""Plays the realm in this process, with its world and its events in view of a test or a benchmark."""
+
+from unittest.mock import patch
+
+from hireling.api import Options, Run
+from hireling.games.realm.world import Realm
+
+NINJITSU = "train skill=ninjitsu level=60"
+
+
+class Game:
+    """`arrange` may change the world's state before play. `react` is called with this and each journal event."""
+
+    def __init__(self, goals=NINJITSU, *, arrange=None, react=None, **options):
+        goals = [] if options.get("order") else goals
+        self.run = Run(Options.of(game="realm", goals=goals, **{"model": "none", "seed": 1, **options}))
+        self.run.listeners.append(self._hear)
+        self.events = []
+        self._arrange, self._react = arrange, react
+
+    async def play(self):
+        new = Realm.new
+
+        def watched(*arguments):
+            realm = new(*arguments)
+            self.world = realm.state
+            if self._arrange:
+                self._arrange(self.world)
+            return realm
+
+        with patch.object(Realm, "new", watched):
+            self.result = await self.run.play()
+        return self
+
+    def of(self, kind, **data):
+        return [event for event in self.events if event.kind == kind and data.items() <= event.data.items()]
+
+    def _hear(self, event):
+        self.events.append(event)
+        if self._react:
+            self._react(self, event)
