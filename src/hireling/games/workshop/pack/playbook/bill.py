@@ -1,0 +1,75 @@
+"""What an order still costs: crafts, raw materials and trees, worked out from the game's own recipes."""
+
+_CARRYING = 4  # seconds that a craft spends on fetching and storing, roughly
+_ROAMING = 5  # seconds from one tree to the next, roughly
+
+
+class _Bill:
+    def __init__(self, town: _Town, levels: dict, sites: list[dict]) -> None:
+        """`levels` is the stock to end with. `sites` are to be finished on the way."""
+        self.town = town
+        self.sites = sites
+        self.crafts = {}
+        self.raw = {}  # to be won, or else found lying about
+        self.for_sites = {}
+        self.faults = []
+        self.spare = {item: town.have(item) for item in town.state["stock"]}
+        self.found = dict(town.piled)
+        for station in town.stations():
+            _add(self.found, station["goods"])
+        promised = {note["at"]: note["brings"] for note in town.notes.values() if note["job"] == "build"}
+        for site in sites:
+            lacking = _lacking(town.rules["buildings"][site["kind"]]["needs"], site["goods"])
+            _add(self.for_sites, {i: n for i, n in lacking.items() if i not in promised.get(site["id"], {})})
+        for item in self.spare:
+            self.need(item, max(0, levels.get(item, 0) - town.elsewhere.get(item, 0)) + self.for_sites.get(item, 0), [])
+
+    def need(self, item: str, count: int, used_for: list[str]) -> None:
+        short = max(0, count - self.spare[item])
+        self.spare[item] += short - count
+        recipe = self.town.rules["recipes"].get(item)
+        found = min(short, max(0, self.found.get(item, 0) - self.raw.get(item, 0))) if recipe else short
+        if found:
+            _add(self.raw, {item: found})
+        if short > found and item in used_for:
+            self.faults.append(f"{item} cannot be made, as it takes {item} to make it")
+        elif short > found:
+            _add(self.crafts, {item: short - found})
+            for material, each in recipe["needs"].items():
+                self.need(material, each * (short - found), [*used_for, item])
+
+    def to_win(self, item: str) -> int:
+        return max(0, self.raw.get(item, 0) - max(0, self.found.get(item, 0)))
+
+    def trees_short(self) -> int:
+        drops = self.town.rules["tree_drops"]
+        return max(0, max([_whole(self.to_win(item), drops[item]) for item in drops]) - self.town.standing)
+
+    def craft_seconds(self, station: str | None = None) -> float:
+        recipes = self.town.rules["recipes"]
+        crafts = [item for item in self.crafts if station in (None, recipes[item]["station"])]
+        return sum([self.crafts[item] * (recipes[item]["seconds"] + _CARRYING) for item in crafts])
+
+    def seconds(self) -> float:
+        """How long it would take one worker."""
+        rules = self.town.rules
+        gathering = sum([count * _seconds_a_piece(rules, item) for item, count in self.raw.items()])
+        building = sum([rules["buildings"][site["kind"]]["seconds"] for site in self.sites])
+        return gathering + building + self.craft_seconds()
+
+    def summary(self) -> str:
+        buildings = {}
+        for site in self.sites:
+            _add(buildings, {site["kind"]: 1})
+        parts = {"gather": self.raw, "build": buildings, "craft": self.crafts}
+        return "; ".join([f"{verb} {_listed(goods)}" for verb, goods in parts.items() if goods])
+
+
+def _seconds_a_piece(rules: dict, item: str) -> float:
+    if item in rules["tree_drops"]:
+        return (rules["seconds"]["fell"] + _ROAMING) / rules["tree_drops"][item]
+    return rules["seconds"]["mine"]
+
+
+def _listed(goods: dict) -> str:
+    return ", ".join([f"{count} {item}" for item, count in goods.items()])
