@@ -11,18 +11,9 @@ from hireling.planning.orders.tokens import Token
 
 NEGATIONS = (Role.DONT, Role.DROP, Role.CONTRAST, Role.NO)
 FINITE = (Role.BE, Role.HAVE, Role.AUXILIARY, Role.PAST)
-IDLE = (
-    Role.SOMEONE,
-    Role.MEASURE,
-    Role.PRAISE,
-    Role.FILLER,
-    Role.PLEASE,
-    Role.UNIT,
-    Role.AGAIN,
-    Role.PARTICLE,
-    Role.ENDING,
-    Role.ALSO,
-    Role.NAME,
+IDLE = frozenset(
+    {Role.FILLER, Role.PLEASE, Role.UNIT, Role.AGAIN, Role.PARTICLE, Role.ENDING, Role.ALSO, Role.NAME}
+    | {Role.SOMEONE, Role.MEASURE, Role.PRAISE, Role.REPORT}
 )
 _AMOUNTS = (Role.NUMBER, Role.ARTICLE, Role.SOME, Role.VAGUE)
 
@@ -40,6 +31,7 @@ class Link(Enum):
 class Clause:
     link: Link = Link.PAUSE
     tokens: list[Token] = field(default_factory=list)
+    questioned: bool = False
 
     def has(self, *roles: Role) -> bool:
         return any(token.has(*roles) for token in self.tokens)
@@ -47,8 +39,7 @@ class Clause:
     @property
     def content(self) -> list[Token]:
         """Without the words that change nothing."""
-        return [token for token in self.tokens if token.meaning.of_game or not token.meaning.roles <= set(IDLE)
-                or token.unknown]  # fmt: skip
+        return [t for t in self.tokens if not t.meaning.roles <= IDLE or t.meaning.of_game or not t.meaning.roles]
 
     @property
     def names_thing(self) -> bool:
@@ -69,6 +60,7 @@ def split(tokens: list[Token]) -> list[Clause]:
     for at, token in enumerate(tokens):
         clause, ahead = clauses[-1], tokens[at + 1 : at + 5]
         if link := _link(token, clause, ahead):
+            clause.questioned |= token.text == "?"
             if clause.content:
                 clauses.append(Clause(link))
             elif link.value > clause.link.value:

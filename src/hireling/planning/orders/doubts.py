@@ -49,7 +49,7 @@ def question(doubts: Sequence[Doubt], text: str, goals: Mapping[str, GoalWords],
     """What to ask back, in the order's own language."""
     language = japanese() if is_japanese(text) else english()
     sentences = list(dict.fromkeys(_sentence(doubt, text, language, vocabulary) for doubt in doubts))[:MOST_DOUBTS]
-    if any(doubt.kind in (Kind.NOTHING, Kind.QUESTION, Kind.UNKNOWN) for doubt in doubts) and goals:
+    if any(doubt.kind in (Kind.NOTHING, Kind.QUESTION, Kind.UNKNOWN, Kind.NEGATIVE) for doubt in doubts) and goals:
         sentences.append(language.questions["known"].format(goals=_known(goals, vocabulary, language)))
     return ("" if language is japanese() else " ").join(sentences)
 
@@ -71,14 +71,14 @@ def _known(goals: Mapping[str, GoalWords], vocabulary: Vocabulary, language: Lan
     for name, goal in goals.items():
         kinds = [kind for kind in goal.parameters.values() if isinstance(kind, str)]
         things = _listing([thing for kind in kinds for thing in vocabulary.get(kind, {})], language, vocabulary)
-        label = _in_language(name, (*goal.phrases, *goal.verbs), language)
+        label = _in_language(name, (*goal.verbs, *goal.phrases) if kinds else (*goal.phrases, *goal.verbs), language)
         if not goal.like:
             entries.append(f"{label} ({things})" if things and not goal.nouns else label)
     return "; ".join(entries)
 
 
 def _listing(things: Sequence[str], language: Language, vocabulary: Vocabulary) -> str:
-    aliases = {name: thing.aliases for kind in vocabulary.values() for name, thing in kind.items()}
+    aliases = {name: thing.aliases for kind in reversed(vocabulary.values()) for name, thing in kind.items()}
     labels = [_in_language(thing, aliases.get(thing, ()), language) for thing in things[:MOST_OPTIONS]]
     return language.questions["separator"].join([*labels, *(["…"] if len(things) > MOST_OPTIONS else [])])
 

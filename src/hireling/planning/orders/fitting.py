@@ -177,9 +177,10 @@ class _Attempt:
         values = [token.meaning.value or 0 for token in request.numbers]
         if not wanted:
             self._require(not values or (values == [1] and things))
+            self._require(self.verbs or not request.has(Role.ARTICLE))
             self._require(("all" in request.modes) == (self.spec.number == "all") or not self.spec.like)
             return {}
-        self._require(len(set(values)) <= 1 and len(values) <= 1 and len(wanted) == 1)
+        self._require(len(values) <= 1 and len(wanted) == 1)
         [(key, bounds)] = wanted.items()
         self._check_mode()
         if not values:
@@ -193,6 +194,8 @@ class _Attempt:
         self._require(len(request.modes) < 2, Kind.RISE_OR_TOTAL)
         self._require(request.modes == {self.spec.number} if request.modes else not self.spec.like)
         if not request.modes and self.spec.number == "total" and request.numbers:
+            counts_something = any(m.counted and m.token.meaning.plural for m in self.objects) or not self.objects
+            self._require(not counts_something)
             # In Japanese, a verb with a bare number raises by that much.
             self._require(not any(verb.token.japanese for verb in self.verbs), Kind.RISE_OR_TOTAL)
 

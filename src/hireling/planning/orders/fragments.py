@@ -87,10 +87,9 @@ def _belong_together(first: Request, second: Request, game: Game) -> bool:
     """Whether one of them is a fragment that the other completes."""
     if (first.numbers and second.numbers) or not isinstance(whole := fit(first + second, game), Goal):
         return False
-    parts = fit(first, game), fit(second, game)
-    if all(isinstance(part, Goal) for part in parts):
-        # "An X, 3 of them" and "make X, 3 X" say one thing twice.
-        return not first.counted and parts[1] == whole and parts[0].name == whole.name  # type: ignore[union-attr]
+    one, other = fit(first, game), fit(second, game)
+    if isinstance(one, Goal) and isinstance(other, Goal):  # "make X, 3 X" says one thing twice
+        return not first.counted and other == whole and one.name == whole.name
     return True
 
 

@@ -36,6 +36,7 @@ class Role(StrEnum):
     AUXILIARY = auto()
     PAST = auto()
     PRONOUN = auto()
+    REPORT = auto()
     # Amounts.
     NUMBER = auto()
     MULTIPLIER = auto()
@@ -47,6 +48,7 @@ class Role(StrEnum):
     EACH = auto()
     MORE = auto()
     POINTS = auto()
+    LESS = auto()
     TOTAL = auto()
     UP_TO = auto()
     # How a thing takes part.

@@ -22,7 +22,7 @@ _SHARED_ROLES = {
     Role.UNIT,
     Role.SOURCE,
     Role.TO,
-    Role.DELEGATE,
+    Role.LESS,
 }
 
 

@@ -1,6 +1,7 @@
 """What each clause is for: a request, a negation, a question, or a remark beside the order."""
 
 from enum import Enum, auto
+from itertools import pairwise
 
 from hireling.planning.orders.clauses import FINITE, NEGATIONS, Clause, Link
 from hireling.planning.orders.language import Role, japanese
@@ -38,11 +39,35 @@ def moods(clauses: list[Clause]) -> list[Mood]:
     return found
 
 
+def is_command(clause: Clause) -> bool:
+    """Whether a request shows that it is one, and is not just some words that nobody knows."""
+    if _stands_alone(clause) or clause.has(Role.NUMBER):
+        return True
+    if clause.japanese:
+        return japanese().endings["request"].search(_without_particles(clause)) is not None
+    return _commands(clause.content[0], first=True)
+
+
+def _without_particles(clause: Clause) -> str:
+    return japanese().endings["particles"].sub("", "".join(token.text for token in clause.tokens))
+
+
 def _mood(clause: Clause) -> Mood:
     content = clause.content
     if not content:
         return Mood.IDLE
     first = content[0]
+    if (
+        not _stands_alone(clause)
+        and not clause.has(Role.TOTAL, Role.MORE, Role.HAVE, *NEGATIONS)
+        and clause.names_thing
+    ):
+        # With no word of asking, "20 X?", "20 X done" and "X at 20" are not orders.
+        if clause.questioned:
+            return Mood.QUESTION
+        stands_at = any(one.has(Role.AT) and other.has(Role.NUMBER) for one, other in pairwise(content))
+        if clause.has(Role.REPORT) or stands_at:
+            return Mood.REMARK
     if clause.japanese:
         return _japanese_mood(clause)
     if first.has(Role.QUESTION) and (len(content) > 1 or not first.has(Role.BE)):
@@ -107,9 +132,8 @@ def _japanese_mood(clause: Clause) -> Mood:
     if _stands_alone(clause) or not any(token.unknown for token in clause.tokens):
         return Mood.REQUEST
     endings = japanese().endings
-    said = "".join(token.text for token in clause.tokens)
-    bare = endings["particles"].sub("", said)
-    prohibits = said.endswith("るな")
+    bare = _without_particles(clause)
+    prohibits = bare.endswith("る") and clause.tokens[-1].text == "な"
     states = endings["statement"].search(bare) and not endings["request"].search(bare) and not prohibits
     return Mood.REMARK if states else Mood.REQUEST
 

@@ -16,26 +16,19 @@ def settle(tokens: list[Token]) -> list[Token]:
     settled = [edge]
     for at, token in enumerate(tokens):
         rule = _japanese if token.japanese else _english
-        settled.append(_starting_point(padded[at : at + 5]) or rule(settled[-1], token, *padded[at + 2 : at + 4]))
+        if _is_climb(*padded[at : at + 4]) or _is_climb(*padded[at + 1 : at + 5]):
+            settled.append(token.as_role(Role.FILLER))  # where a climb starts changes nothing
+        else:
+            settled.append(rule(settled[-1], token, *padded[at + 2 : at + 4]))
     return settled[1:]
 
 
-def _starting_point(window: list[Token]) -> Token | None:
-    """In "from 30 to 40", and its Japanese twin, the first number and its "from" change nothing."""
-    before, token, after, second, third = window
-
-    def spans(one: Token, two: Token, *rest: Token) -> bool:
-        source, number = (two, one) if two.japanese else (one, two)
-        to, end = reversed(rest) if two.japanese else rest
-        return (
-            source.has(Role.SOURCE) and number.has(Role.NUMBER) and to.has(Role.TO, Role.UP_TO) and end.has(Role.NUMBER)
-        )
-
-    return (
-        token.as_role(Role.FILLER)
-        if spans(before, token, after, second) or spans(token, after, second, third)
-        else None
-    )
+def _is_climb(one: Token, two: Token, three: Token, four: Token) -> bool:
+    """Whether these say "from 30 to 40". Japanese puts each number first."""
+    source, start, to, end = (two, one, four, three) if two.japanese else (one, two, three, four)
+    if start.meaning.value is None or end.meaning.value is None:
+        return False
+    return source.has(Role.SOURCE) and to.has(Role.TO, Role.UP_TO) and start.meaning.value < end.meaning.value
 
 
 def _english(before: Token, token: Token, after: Token, second: Token) -> Token:
@@ -77,6 +70,8 @@ def _japanese(before: Token, token: Token, after: Token, second: Token) -> Token
         return token.as_role()
     if token.has(Role.NO):
         return token.as_role(Role.CANCEL)
+    if token.has(Role.AUXILIARY) and not token.meaning.of_game:  # on its own, it is a verb in its own right
+        return token.as_role(Role.FILLER if before.text.endswith(("て", "で")) else Role.REFUSED)
     if token.has(Role.ONLY) and before.has(Role.NUMBER, Role.UNIT):
         return token.as_role(Role.MORE)
     if token.text in ("だから", "でも"):

@@ -10,16 +10,16 @@ from hireling.planning.orders.atoms import normalise
 from hireling.planning.orders.clauses import Clause, split
 from hireling.planning.orders.doubts import Doubt, Kind, question
 from hireling.planning.orders.fitting import Game
-from hireling.planning.orders.glosses import read_with_model
+from hireling.planning.orders.glosses import Glossing
 from hireling.planning.orders.language import Role, english, japanese, phrases
 from hireling.planning.orders.lexicon import Lexicon
-from hireling.planning.orders.moods import Mood, moods
+from hireling.planning.orders.moods import Mood, is_command, moods
 from hireling.planning.orders.tokens import tokenise
 from hireling.planning.orders.whole import understand
 from hireling.runtime.vocabulary import Goal, GoalWords, Vocabulary
 
 LONGEST_ORDER = 2000
-_BESIDE_A_STOP = (Role.FILLER, Role.PLEASE, Role.PAUSE, Role.ENDING, Role.PARTICLE, Role.ALL, Role.CANCEL)
+_BESIDE_A_STOP = (Role.FILLER, Role.PLEASE, Role.PAUSE, Role.ENDING, Role.PARTICLE, Role.ALL, Role.CANCEL, Role.WANT)
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,17 @@ async def read_order(
     if not (text := normalise(text)):
         raise UsageError("The order is empty. Say what should be done.")
     game = Game(goals, vocabulary)
-    tokens = tokenise(text, Lexicon(text, goals, vocabulary, names))
+    lexicon = Lexicon(text, goals, vocabulary, names)
+    tokens = tokenise(text, lexicon)
     clauses = split(tokens)
     addressee = _addressee(clauses)
     found, doubts = understand(clauses, game)
+    by: Literal["rule", "model"] = "rule"
+    if not found and mind and (glossing := Glossing(text, tokens, lexicon, game, mind)).could_help():
+        found, by = await glossing.goals(), "model"
     if found:
-        return Reading(found, addressee=addressee)
-    glossed = await read_with_model(text, tokens, game, mind) if mind else None
-    if glossed:
-        return Reading(glossed, "model", addressee=addressee)
-    by: Literal["rule", "model"] = "rule" if glossed is None else "model"
-    return Reading([], by, question(doubts, text, goals, vocabulary), _is_open_ended(doubts), addressee)
+        return Reading(found, by, addressee=addressee)
+    return Reading([], by, question(doubts, text, goals, vocabulary), _is_open_ended(clauses, doubts), addressee)
 
 
 def is_stop(text: str) -> bool:
@@ -80,5 +80,6 @@ def _addressee(clauses: list[Clause]) -> str | None:
     return names.pop() if len(names) == 1 else None
 
 
-def _is_open_ended(doubts: list[Doubt]) -> bool:
-    return all(doubt.kind in (Kind.UNKNOWN, Kind.CONDITION) for doubt in doubts)
+def _is_open_ended(clauses: list[Clause], doubts: list[Doubt]) -> bool:
+    requests = [clause for clause, mood in zip(clauses, moods(clauses), strict=True) if mood is Mood.REQUEST]
+    return any(map(is_command, requests)) and all(doubt.kind in (Kind.UNKNOWN, Kind.CONDITION) for doubt in doubts)

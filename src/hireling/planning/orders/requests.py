@@ -132,6 +132,10 @@ def take_apart(clause: Clause) -> Request:
     limits = [token for token in words if token.has(*_LIMITS)] + [words[at] for at in numbers if _is_bound(words, at)]
     if clause.has(Role.ONLY) and any(mention.case is not Case.OBJECT for mention in mentions):
         limits += [token for token in clause.tokens if token.has(Role.ONLY)]
+    if not clause.japanese and all(mention.case is not Case.SOURCE for mention in mentions):
+        limits += [token for token in words if token.has(Role.SOURCE) and not token.meaning.verbs]
+    if any(at and words[at - 1].has(Role.TO) for at in numbers):
+        limits += [token for token in words if token.has(Role.LESS)]
     if numbers:
         limits += [token for token in words if token.has(Role.VAGUE) and token.text.casefold() != "enough"]
     return Request(

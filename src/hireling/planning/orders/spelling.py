@@ -1,7 +1,9 @@
 """Mends typing slips. A real English word is never taken for a slip, however near it is to a word of the game."""
 
 import gzip
+import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import cache
 from string import ascii_lowercase
 
@@ -28,12 +30,13 @@ def near_words(word: str, known: set[str]) -> dict[str, int]:
     if not (3 <= len(word) <= LONGEST_WORD and word.isascii() and word.isalpha()) or word in dictionary():
         return {}
     found: dict[str, int] = {}
-    for meant, cost in _edits(word):
+    drawn_out = [(re.sub(r"(.)\1\1+", kept, word), LIKELY) for kept in (r"\1", r"\1\1")]
+    for meant, cost in (*_edits(word), *drawn_out):
         if meant in known and len(meant) >= 3 and (cost < FAR or len(meant) >= 6):
             found[meant] = min(cost, found.get(meant, cost))
     if not found and len(word) >= 7:
-        likely = {meant for meant, cost in _edits(word) if cost == LIKELY and len(meant) <= len(word)}
-        found = {meant: FAR for step in likely for meant, cost in _edits(step) if cost < FAR and meant in known}
+        alike = (meant for meant in known if meant[0] == word[0] and abs(len(meant) - len(word)) <= 1)
+        found = dict.fromkeys(get_close_matches(word, alike, cutoff=0.8), FAR)
     return found
 
 

@@ -13,6 +13,7 @@ from hireling.planning.orders.requests import Request, take_apart
 from hireling.runtime.vocabulary import Goal
 
 Fitted = list[tuple[Request, Goal]]
+MOST_REQUESTS = 50
 
 
 def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doubt]]:
@@ -20,6 +21,8 @@ def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doub
     parts = [(take_apart(clause), mood) for clause, mood in zip(clauses, moods(clauses), strict=True)]
     parts = list(_with_yields(parts, game))
     requests, doubts = _standing_requests(parts)
+    if len(requests) > MOST_REQUESTS:
+        return [], [requests[MOST_REQUESTS].doubt(Kind.UNKNOWN)]
     fitted: Fitted = []
     for request in complete(requests, game):
         result = fit(request, game)
@@ -32,7 +35,7 @@ def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doub
         kind = Kind.NEGATIVE if Mood.NEGATION in said else Kind.QUESTION if Mood.QUESTION in said else Kind.NOTHING
         return [], [Doubt(kind)]
     doubts += [part.doubt(kind) for part, mood in parts if (kind := _objection(part, mood, fitted, game))]
-    fitted = [pair for at, pair in enumerate(fitted) if not _is_on_the_way(*pair, fitted[at + 1 :], game)]
+    fitted = [pair for at, pair in enumerate(fitted) if not _is_on_the_way(fitted, at, game)]
     doubts += _clashes(fitted, game)
     return ([], doubts) if doubts else (list(dict.fromkeys(goal for _, goal in fitted)), [])
 
@@ -136,7 +139,8 @@ def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kin
     same_thing = exact & things or (not things and any(family in meaning.noun_of for meaning in meanings))
     if same_thing and (same_verb or not negation.verbs):
         counts = [token.meaning.value for token in negation.numbers]
-        return None if counts and not set(counts) & set(goal.arguments.values()) else Kind.CONFLICT
+        differs = not set(counts) & set(goal.arguments.values()) or (negation.modes and negation.modes != request.modes)
+        return None if counts and differs else Kind.CONFLICT
     if negation.has(Role.PRONOUN) and not negation.mentions and not negation.strange:
         return None  # "don't use them"
     if negation.has(Role.CONTRAST, Role.DROP) and not negation.has(Role.SOURCE):
@@ -152,11 +156,13 @@ def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kin
     return Kind.CONDITION if in_setting and game.needs(things) else None
 
 
-def _is_on_the_way(request: Request, goal: Goal, later: Fitted, game: Game) -> bool:
-    """Whether it only names where the next goal is done, as in "go to the market and buy ..."."""
-    if not later or not game.goals[goal.name].exclusive:
-        return False
-    return any(game.family(later[0][1].name) in mention.token.meaning.setting_of for mention in request.mentions)
+def _is_on_the_way(fitted: Fitted, at: int, game: Game) -> bool:
+    """Whether it only names where another goal is done, as in "go to the market and buy ..."."""
+    request, goal = fitted[at]
+    afterthought = fitted[at - 1 : at] if request.link is Link.PAUSE else []
+    settings = {name for mention in request.mentions for name in mention.token.meaning.setting_of}
+    neighbours = {game.family(other.name) for _, other in fitted[at + 1 : at + 2] or afterthought}
+    return game.goals[goal.name].exclusive and bool(settings & neighbours)
 
 
 def _clashes(fitted: Fitted, game: Game) -> Iterator[Doubt]:
