@@ -59,6 +59,7 @@ class Mind:
         output: type[M],
         *,
         schema: JsonSchema | None = None,
+        grammar: JsonSchema | None = None,
         check: Check[M] | None = None,
         worker: str | None = None,
         attempts: int = 3,
@@ -85,6 +86,7 @@ class Mind:
         output: type[BaseModel] | JsonSchema,
         *,
         schema: JsonSchema | None = None,
+        grammar: JsonSchema | None = None,
         check: Check[Any] | None = None,
         worker: str | None = None,
         attempts: int = 3,
@@ -92,7 +94,8 @@ class Mind:
     ) -> Any:
         """An object of the class `output`, or plain data if that is a JSON schema.
 
-        `schema` narrows a class for this request. `check` returns a fault in words, or None.
+        `schema` narrows a class for this request. `grammar` does so for the model alone, where `check` explains a
+        fault better. `check` returns a fault in words, or None.
         """
         if isinstance(output, Mapping):
             schema = output
@@ -101,7 +104,8 @@ class Mind:
             data = fit_schema(read_json(reply), schema) if schema else read_json(reply)
             return data if isinstance(output, Mapping) else fit_class(data, output)
 
-        request = Request(purpose, messages, schema or _schema_of(output), max_tokens=max_tokens, worker=worker)
+        shape = grammar or schema or _schema_of(output)
+        request = Request(purpose, messages, shape, max_tokens=max_tokens, worker=worker)
         return await self._insist(request, read, check, attempts)
 
     async def write(

@@ -6,9 +6,9 @@ Small models answer in prose when offered native tools, so a tool call becomes a
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from hireling.models.base import JsonSchema, Message, Reply, Request, ToolCall, ToolSpec
+from hireling.models.calls import call_schema, describe_tool
 from hireling.models.prompts import compact_json
 
 SAY = ToolSpec(
@@ -23,13 +23,14 @@ def without_tools(request: Request) -> Request:
     if not request.tools:
         return replace(request, messages=messages)
     tools = [*request.tools, SAY] if request.tool_choice == "auto" else request.tools
-    listing = "\n".join(f"- {tool.name}({_signature(tool)}): {tool.description}" for tool in tools)
+    listing = "\n".join(f"- {describe_tool(tool)}" for tool in tools)
     menu = f'Tools:\n{listing}\nReply with one call, as JSON: {{"tool": NAME, "arguments": {{...}}}}'
     if messages[0].role == "system":
         messages[0] = replace(messages[0], text=f"{messages[0].text}\n\n{menu}", stable=True)
     else:
         messages.insert(0, Message("system", menu, stable=True))
-    return replace(request, messages=messages, schema=_union(tools), tools=())
+    call, definitions = call_schema(tools)
+    return replace(request, messages=messages, schema={**call, "$defs": definitions}, tools=())
 
 
 def with_tool_call(reply: Reply, request: Request) -> Reply:
@@ -66,21 +67,3 @@ def _as_text(message: Message) -> Message:
     if call := message.tool_call:
         return Message("assistant", compact_json({"tool": call.name, "arguments": call.arguments}))
     return Message("user", f"Result: {message.text}") if message.role == "tool" else message
-
-
-def _signature(tool: ToolSpec) -> str:
-    properties = tool.parameters.get("properties", {})
-    kinds = {name: shape.get("type") if isinstance(shape, dict) else None for name, shape in properties.items()}
-    return ", ".join(f"{name}: {kind}" if kind else name for name, kind in kinds.items())
-
-
-def _union(tools: Sequence[ToolSpec]) -> JsonSchema:
-    calls: list[dict[str, Any]] = []
-    definitions = {}
-    for number, tool in enumerate(tools):
-        home = f"#/$defs/tool{number}"
-        parameters = json.loads(compact_json(tool.parameters).replace('"$ref":"#', f'"$ref":"{home}'))
-        definitions[f"tool{number}"] = {"type": "object", "properties": {}, "additionalProperties": False} | parameters
-        properties = {"tool": {"const": tool.name}, "arguments": {"$ref": home}}
-        calls.append({"properties": properties, "required": list(properties), "additionalProperties": False})
-    return {"anyOf": [{"type": "object", **call} for call in calls], "$defs": definitions}
