@@ -78,7 +78,7 @@ class Seat:
         return job.prompts.render(
             "situation",
             state=self._state(),
-            faults=list(job.observer.faults.values()),
+            faults=[],
             goals=[goal for goal in goals if goal.progress is not None and goal.target is not None],
             news=self._news,
             doubts=[str(action) for action in job.gate.ledger.open.values() if action.status == "unknown"],
