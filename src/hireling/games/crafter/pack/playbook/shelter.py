@@ -28,26 +28,24 @@ def _corridor(bot: Bot, tile: int, costs: dict, thirst: int) -> tuple:
 
 
 def _walled_in(bot: Bot) -> bool:
-    here = _here(_look(bot))
+    here = _here()
     gaps = _beside(bot, here, GAP)
     return not gaps or (len(gaps) == 1 and _at(bot, gaps[0]) in GROUND and _beside(bot, gaps[0], GAP) == [here])
 
 
 def _dig_in(bot: Bot) -> None:
     """Make some headway towards being walled in."""
-    state = _look(bot)
-    costs, thirst = _costs(state), 7 * (MOST - state["drink"])
+    costs, thirst = _costs(), 7 * (MOST - NOW["drink"])
     way = []
-    if _count(state, "stone") >= 2:
+    if _count("stone") >= 2:
         way = _route(bot, OPEN + "#ct~", lambda tile: _corridor(bot, tile, costs, thirst)[0])
     if len(way) == 1:
         along = _corridor(bot, way[0], costs, thirst)[1]
         for tile, end in ((way[0] + along, way[0] + 2 * along), (way[0], way[0] - along)):
             if not _enter(bot, tile):
                 return
-            _look(bot)
             if _at(bot, end) in OPEN:
-                bot.act(action="place_stone" if _at(bot, end) in GROUND else "do")
+                _act(bot, "place_stone" if _at(bot, end) in GROUND else "do")
     elif way:
         _head_along(bot, way)
     elif not _close_in(bot, "#"):
@@ -65,35 +63,35 @@ def _loopholes(bot: Bot, tile: int) -> list:
     return holes
 
 
-def _may_leave(state: dict) -> bool:
-    hour = (state["steps"] - DUSK) % 300 + DUSK
-    healing = state["health"] < 7 and state["food"] > 3 and state["drink"] > 1
-    tired = state["energy"] < (MOST if hour < DAWN else 5)
-    starving = not (state["food"] and state["drink"])
-    besieged = state["sees"].get("zombie", 9) <= 4 and hour < (DAWN if starving else MORNING)
+def _may_leave() -> bool:
+    hour = (NOW["steps"] - DUSK) % 300 + DUSK
+    healing = NOW["health"] < 7 and NOW["food"] > 3 and NOW["drink"] > 1
+    tired = NOW["energy"] < (MOST if hour < DAWN else 5)
+    starving = not (NOW["food"] and NOW["drink"])
+    besieged = NOW["sees"].get("zombie", 9) <= 4 and hour < (DAWN if starving else MORNING)
     return not (healing or tired or besieged)
 
 
 def shelter(bot: Bot) -> None:
     """Flee into rock or a lake, wall yourself in and sleep, until rested, healed and left alone. Takes a pickaxe."""
-    if not _count(_look(bot), "wood_pickaxe"):
+    _look(bot)
+    if not _count("wood_pickaxe"):
         raise RuntimeError("Digging a shelter takes the wood_pickaxe.")
     while not _walled_in(bot):
         _dig_in(bot)
     leaks: list = []  # noted during sleep too, to be plugged on waking
     while True:
-        state = _look(bot)
-        here = _here(state)
+        here = _here()
         leaks += [side for side in _loopholes(bot, here) if side not in leaks]
         holes = [here + side for side in leaks if _at(bot, here + side) in GROUND + "~"]
         wells = _beside(bot, here, "~")
-        if state["sleeping"]:
-            bot.act(action="noop")
-        elif holes and _count(state, "stone"):
+        if NOW["sleeping"]:
+            _act(bot, "noop")
+        elif holes and _count("stone"):
             _use(bot, holes[0], "place_stone")
-        elif wells and state["drink"] < MOST:
+        elif wells and NOW["drink"] < MOST:
             _use(bot, wells[0], "do")
-        elif _may_leave(state):
+        elif _may_leave():
             return
         else:
-            bot.act(action="sleep")
+            _act(bot, "sleep")
