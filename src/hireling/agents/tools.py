@@ -22,7 +22,9 @@ async def play(job: Job) -> Ending:
         if len(window) > 2 * seat.room.turns:
             # Half goes at once, so that most requests begin as the last did and the model's cache of it holds.
             del window[: -2 * (seat.room.turns // 2)]
-        messages = seat.illustrated([*opening, *window, Message("user", seat.situation())])
+        messages = seat.illustrated(
+            [*opening, *window, *job.prompts.messages("turn", recap="", situation=seat.situation())]
+        )
         return Move(await job.mind().call("turn", messages, seat.tools, worker=seat.worker))
 
     return await take_turns(seat, decide)
