@@ -39,3 +39,13 @@ class Game:
         self.events.append(event)
         if self._react:
             self._react(self, event)
+
+
+def escalating_after(casts, game):
+    """A script for the Jev stand-in: it takes the first option, but escalates once, after that many casts."""
+
+    def choose(state, options):
+        due = len(game().of("action", tool="cast")) >= casts and not game().of("choice", choice="escalate")
+        return "escalate" if due else next(iter(options))
+
+    return choose

@@ -2,7 +2,7 @@
 
 from hireling.planning.job import Job
 from hireling.planning.manager import Manager
-from hireling.planning.plan import Brief, Plan
+from hireling.planning.plan import Brief, Plan, Step
 from hireling.planning.planner import MixedPlanner
 from hireling.planning.selectors import selector_for
 from hireling.runtime.budget import Decider
@@ -18,13 +18,14 @@ class Strategist:
 
     def __init__(self, job: Job) -> None:
         self._planner = MixedPlanner(job, "stages")
+        # A model copies conditions from the goals, which read their arguments as `goal`.
+        self._goal = {name: value for goal in job.mission.goals for name, value in goal.arguments.items()}
 
     async def plan(self, brief: Brief) -> tuple[Plan, Decider]:
         plan, by = await self._planner.plan(brief)
-        if by == "model" and plan.steps:
-            stages = [
-                stage.model_copy(update={"after": [earlier.id for earlier in plan.steps[:index][-1:]]})
-                for index, stage in enumerate(plan.steps)
-            ]
-            plan = plan.model_copy(update={"steps": stages, "replace": True})
-        return plan, by
+        if by == "rule" or not plan.steps:
+            return plan, by
+        stages: list[Step] = []
+        for stage in plan.steps:
+            stages.append(stage.model_copy(update={"after": [last.id for last in stages[-1:]], "goal": self._goal}))
+        return plan.model_copy(update={"steps": stages, "replace": True}), by

@@ -1,6 +1,7 @@
 # Goals must hold together at the end, so those that other work would undo come last.
 _TURNS = [
-    "withdraw", "equip", "train", "train_by", "hunt", "buy", "buy_up_to", "withdraw_up_to", "deposit", "deposit_all", "go",
+    "withdraw", "equip", "train", "train_by", "hunt",
+    "buy", "buy_up_to", "withdraw_up_to", "deposit", "deposit_all", "go",
 ]  # fmt: skip
 _STOCK = 10
 
