@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from hireling.planning.briefing import repertoire_of
 from hireling.runtime.budget import Decider
 from hireling.runtime.decisions import Decision, spell
 from hireling.skills.sandbox import CodeError, Raised
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from hireling.planning.worker import Worker
 
 FREE_CALLS = 200  # in a row without time passing; after that each costs a poll, or a polling skill would stop the clock
+INSTANT_ACTION = 0.1  # what an action that takes no time counts as, of those calls
 LARGEST_MEMORY = 1_000_000  # characters of JSON
 PRINTED_KEPT = 2000
 
@@ -34,7 +36,7 @@ class Hands:
         self._worker, self._job, self._by, self._skill = worker, worker.job, by, skill
         self._deadline = self._job.clock.now() + self._job.pack.time.skill
         self._reserved: list[str] = []
-        self._free_calls = 0
+        self._free_calls = 0.0
         self._printed = ""
         self._basis = worker.basis()
         self._powers: dict[str, Callable[..., Awaitable[Any]]] = {
@@ -43,6 +45,16 @@ class Hands:
         } | worker.powers
 
     async def run(self, arguments: Mapping[str, Any], source: str = "") -> Attempt:
+        if source or self._skill in self._job.playbook.skills:
+            return await self._run(arguments, source)
+        repertoire = repertoire_of(self._job)
+        if source := repertoire.program(self._skill, {}):
+            self._by = "model"
+        attempt = await self._run(arguments, source)
+        repertoire.record(self._skill, worked=not attempt.error)
+        return attempt
+
+    async def _run(self, arguments: Mapping[str, Any], source: str) -> Attempt:
         job, worker, name = self._job, self._worker.name, self._skill
         try:
             value = await job.playbook.run(
@@ -84,7 +96,7 @@ class Hands:
     async def call(self, tool: str, arguments: dict[str, Any]) -> Any:
         if not isinstance(tool, str) or not isinstance(arguments, dict):
             raise Raised("call() takes a tool's name and a dict of arguments.")
-        job, worker, arguments = self._job, self._worker, json.loads(_as_json(arguments, "Arguments"))
+        job, worker, arguments = self._job, self._worker, json.loads(as_json(arguments, "Arguments"))
         while True:
             if await worker.get_ready():
                 self._basis = worker.basis()
@@ -108,12 +120,13 @@ class Hands:
                 return await self._do(method, args, kwargs)
             case (str(method), tuple(args), dict(kwargs), dict(memory)):
                 if memory != job.memory(name):
-                    job.remember(name, json.loads(_as_json(memory, "bot.memory")))
+                    job.remember(name, json.loads(as_json(memory, "bot.memory")))
                 before, value, error = job.memory(name), None, None
                 try:
                     value = await self._do(method, args, kwargs)
                 except Raised as raised:
                     error = str(raised)
+                    self._print(f"[{error}]\n")  # its writer should hear of it, even if the skill catches it
                 return value, None if job.memory(name) is before else job.memory(name), error  # a reflex may write it
         raise Raised("Use bot to reach the game.")
 
@@ -131,8 +144,9 @@ class Hands:
                 raise Raised(f"bot.{method} cannot be used here.")
             return await _called(self._powers[method], args, kwargs)
         finally:
-            busy = self._worker.sent > sent or job.clock.now() - moment >= job.pack.time.poll / 10
-            self._free_calls = 0 if busy else self._free_calls + 1
+            acted, took = self._worker.sent > sent, job.clock.now() - moment
+            busy = took > 0 if acted else took >= job.pack.time.poll / 10
+            self._free_calls = 0 if busy else self._free_calls + (INSTANT_ACTION if acted else 1)
             self._basis = self._worker.basis()
 
     def _print(self, text: str) -> None:
@@ -146,7 +160,7 @@ def _called(power: Callable[..., Awaitable[Any]], args: Sequence[Any], kwargs: d
         raise Raised(f"Those are the wrong arguments for {inspect.signature(power)}.") from None
 
 
-def _as_json(value: Any, what: str) -> str:
+def as_json(value: Any, what: str) -> str:
     try:
         text = json.dumps(value, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:

@@ -1,14 +1,12 @@
 """Plans by the pack's rules where they fit, and by a model where they do not."""
 
-from hireling.models.prompts import compact_json
+from hireling.planning.briefing import briefing, repertoire_of, wanted
 from hireling.planning.checks import plan_fault
 from hireling.planning.job import Job
 from hireling.planning.methods import plan_by_rule
 from hireling.planning.plan import Brief, Plan
 from hireling.runtime.budget import Decider
-from hireling.runtime.replies import shorten
 
-LONGEST_STATE = 20_000  # characters in a prompt
 RULE_TRIES = 2  # setbacks in a row, after which a model may try where the rule did not succeed
 REPORTS_SHOWN = 30
 
@@ -35,28 +33,29 @@ class MixedPlanner:
         return plan, "model"
 
     async def _ask(self, brief: Brief) -> Plan:
-        job, view = self._job, self._job.observer.view
+        job = self._job
         messages = job.prompts.messages(
             self._prompt,
-            about=job.pack.about or job.game.instructions,
-            guide=job.pack.guide,
+            **briefing(job, "planner"),
             tools=list(job.game.toolbox.tools.values()),
-            skills=list(job.playbook.skills.values()),
+            skills=repertoire_of(job).listed(wanted(job)),
             reflexes=[] if job.options.no_playbook == "all" else job.pack.reflexes,
             takes_orders=self._takes_orders,
             lead=job.lead,
-            order=job.mission.order,
-            goals=job.mission.standings(view.facts),
-            state=shorten(compact_json(view.state), LONGEST_STATE),
             brief=brief,
             reports=brief.reports[-REPORTS_SHOWN:],
         )
-        return await job.mind("planner").ask("plan", messages, Plan, check=lambda plan: self._fault(plan, brief))
+        plan = await job.mind("planner").ask("plan", messages, Plan, check=lambda plan: self._fault(plan, brief))
+        # A model may copy the goal's own condition into a step.
+        goal = job.mission.goals[0].arguments if len(job.mission.goals) == 1 else {}
+        return plan.model_copy(update={"steps": [step.model_copy(update={"goal": goal}) for step in plan.steps]})
 
     def _fault(self, plan: Plan, brief: Brief) -> str | None:
         job = self._job
         if plan.finished and job.mission.provable and (unmet := job.mission.unmet(job.observer.view.facts)):
             return f"It is not finished: {unmet}."
+        if plan.finished and job.mission.standing_order:
+            return "This order goes on until a person stops it."
         if plan.keep and not (brief.running or brief.pending):
             return "There is no plan left to keep."
         if not (plan.steps or plan.keep or plan.wait or plan.finished or plan.failure or brief.running):

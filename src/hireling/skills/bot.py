@@ -2,12 +2,13 @@
 
 import keyword
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from hireling.runtime.toolbox import Tool, Toolbox
-from hireling.skills.sandbox import HOST, Raised
+from hireling.skills.sandbox import HOST, TYPING, Raised
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,23 @@ POWERS = {
     "reserved": Power("() -> list[str]", "What other workers have reserved."),
     "call": Power("(tool: str, arguments: dict[str, Any]) -> Any", "Use one of the game's tools by its name."),
 }
+LENT_POWERS = {
+    "idle_helpers": Power("() -> list[str]", "The helpers that have not been set to a skill, or have finished it."),
+    "set_helper": Power(
+        "(helper: str, skill: str, arguments: dict[str, Any]) -> None",
+        "Set an idle helper to run the skill of that name, as its own `bot`. Returns at once. "
+        "Your skill is not over until the helper's is, and fails if that fails.",
+    ),
+    "wait_for_helpers": Power(
+        "() -> dict[str, Any]",
+        "Wait until all helpers are idle. Gives what each one's skill returned; raises as soon as one fails.",
+    ),
+}
+"""Only some agents serve these."""
 
 _CORE = f"""\
 from random import seed as _reseed
-from typing import Any, Literal
+{TYPING}
 
 class Bot:
     def __init__(self, name, memory):
@@ -53,29 +67,33 @@ _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool
 
 
 class BotApi:
-    def __init__(self, toolbox: Toolbox, powers: Mapping[str, Power] = POWERS) -> None:
-        self.powers = powers
+    def __init__(self, toolbox: Toolbox) -> None:
         self._toolbox = toolbox
         self.tools: dict[str, str] = {}
         """Each method's tool. Denied tools are here too, so that the gate can say why they are refused."""
         for tool in toolbox.listed:
-            self.tools[_identifier(tool, [*powers, "name", "memory", *self.tools])] = tool
+            self.tools[_identifier(tool, [*POWERS, *LENT_POWERS, "name", "memory", *self.tools])] = tool
 
     @property
     def code(self) -> str:
         return _CORE + "".join(
             f"\n    def {name}(self, *args, **kwargs):\n"
             f"        return self.{'_look' if name in _LOOKS else '_act'}({name!r}, args, kwargs)\n"
-            for name in [*self.powers, *self.tools]
+            for name in [*POWERS, *LENT_POWERS, *self.tools]
         )
 
-    @property
-    def stub(self) -> str:
+    def offers(self, lent: Collection[str] = ()) -> set[str]:
+        """All that a skill can use of `bot`."""
+        allowed = [name for name, tool in self.tools.items() if tool in self._toolbox.tools]
+        return {"name", "memory", *POWERS, *lent, *allowed}
+
+    def stub(self, lent: Collection[str] = ()) -> str:
         """For the type checker and for models."""
-        methods = [(name, power.signature, power.doc) for name, power in self.powers.items()]
+        powers = POWERS | {name: LENT_POWERS[name] for name in lent}
+        methods = [(name, power.signature, power.doc) for name, power in powers.items()]
         for name, listed in self.tools.items():
             if tool := self._toolbox.tools.get(listed):
-                methods.append((name, f"({', '.join(_declarations(tool))}) -> Any", _doc(tool)))
+                methods.append((name, f"({_declarations(tool, _parameters(tool))}) -> Any", _doc(tool)))
         lines = [
             "class Bot:",
             '    """A tool returns once its action is over. If it fails, it raises RuntimeError with the cause."""',
@@ -99,6 +117,26 @@ class BotApi:
         return tool.name, {name: value for name, value in given.items() if value is not None or name in required}
 
 
+def outline(tool: Tool) -> str:
+    """One line for a model that names tools and their arguments as the game does."""
+    keys = {key: key for key in _parameters(tool).values()}
+    return f"{tool.name}({_declarations(tool, keys)}): {_doc(tool)}"
+
+
+def describe_fields(title: str, schema: Mapping[str, Any]) -> list[str]:
+    """A line for a result's schema, and one for each kind of record in it."""
+    lines = []
+    for name, record in {title: schema, **schema.get("$defs", {})}.items():
+        fields = [
+            f"{key}: {_type(spec, records=True)}" + (f" ({spec['description']})" if "description" in spec else "")
+            for key, spec in record.get("properties", {}).items()
+            if isinstance(spec, dict)
+        ]
+        if fields and list(record["properties"]) != ["result"]:
+            lines.append(f"{name}: {{{', '.join(fields)}}}")
+    return lines
+
+
 def _identifier(name: str, taken: Sequence[str] = ()) -> str:
     name = re.sub(r"\W", "_", name, flags=re.ASCII)
     name = name if name[:1].isalpha() else f"x{name}"
@@ -113,26 +151,31 @@ def _parameters(tool: Tool) -> dict[str, str]:
     return {_identifier(name, ["self"]): name for name in names}
 
 
-def _declarations(tool: Tool) -> list[str]:
+def _declarations(tool: Tool, parameters: Mapping[str, str]) -> str:
     declared = []
-    for name, key in _parameters(tool).items():
+    for name, key in parameters.items():
         spec = tool.schema["properties"][key]
         default = repr(spec["default"]) if isinstance(spec, dict) and "default" in spec else "..."
         declared.append(f"{name}: {_type(spec)}" + ("" if key in tool.schema["required"] else f" = {default}"))
-    return declared
+    return ", ".join(declared)
 
 
-def _type(spec: Any) -> str:
+def _type(spec: Any, *, records: bool = False) -> str:
+    """With `records`, those that the schema defines go by their names, which no type checker knows."""
     if not isinstance(spec, dict):
         return "Any"
+    if records and "$ref" in spec:
+        return str(spec["$ref"]).rpartition("/")[2]
+    inner, kind = partial(_type, records=records), spec.get("type")
     if choices := spec.get("anyOf") or spec.get("oneOf"):
-        return " | ".join(dict.fromkeys(map(_type, choices)))
-    kind = spec.get("type")
+        return " | ".join(dict.fromkeys(map(inner, choices)))
     if isinstance(kind, list):
-        return " | ".join(_type({**spec, "type": one}) for one in kind)
+        return " | ".join(inner({**spec, "type": one}) for one in kind)
     if kind == "array":
-        return f"list[{_type(spec.get('items'))}]"
-    return "dict[str, Any]" if kind == "object" else _TYPES.get(str(kind), "Any")
+        return f"list[{inner(spec.get('items'))}]"
+    if kind == "object":
+        return f"dict[str, {inner(spec.get('additionalProperties')) if records else 'Any'}]"
+    return _TYPES.get(str(kind), "Any")
 
 
 def _doc(tool: Tool) -> str:

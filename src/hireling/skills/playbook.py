@@ -1,13 +1,13 @@
 """A pack's Python: skills, methods and parsers, which share one namespace in the sandbox."""
 
-import ast
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from hireling.errors import UsageError, suggest
 from hireling.runtime.pack import Pack
 from hireling.skills.bot import BotApi
+from hireling.skills.functions import Function, functions_in, skills_in
 from hireling.skills.sandbox import CodeError, Sandbox, Server
 
 # Memory goes back to the host however the skill ends.
@@ -20,49 +20,6 @@ finally:
 _value"""
 
 
-@dataclass(frozen=True)
-class Function:
-    name: str
-    file: str
-    line: int
-    signature: str
-    doc: str
-    source: str
-    parameters: dict[str, bool]
-    """Whether each is required."""
-
-    @property
-    def is_skill(self) -> bool:
-        return next(iter(self.parameters), None) == "bot" and not self.name.startswith("_")
-
-    def fault(self, arguments: Mapping[str, Any]) -> str | None:
-        """Why a skill cannot be called with these."""
-        taken = list(self.parameters)[1:]
-        for name in arguments:
-            if name not in taken:
-                return f"{self.name} has no parameter {name!r}. {suggest(name, taken)}"
-        missing = [name for name in taken if self.parameters[name] and name not in arguments]
-        return f"{self.name} needs a value for {missing[0]!r}." if missing else None
-
-
-def functions_in(source: str, file: str = "") -> list[Function]:
-    """Raises SyntaxError."""
-    found, lines = [], source.split("\n")
-    for node in ast.parse(source, file).body:
-        if isinstance(node, ast.FunctionDef):
-            args = node.args
-            required = len(args.args) - len(args.defaults)
-            parameters = {arg.arg: index < required for index, arg in enumerate(args.args)}
-            parameters |= {arg.arg: value is None for arg, value in zip(args.kwonlyargs, args.kw_defaults, strict=True)}
-            signature = f"{node.name}({ast.unparse(args)})" + (
-                f" -> {ast.unparse(node.returns)}" if node.returns else ""
-            )
-            text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-            doc = ast.get_docstring(node) or ""
-            found.append(Function(node.name, file, node.lineno, signature, doc, text, parameters))
-    return found
-
-
 class Playbook:
     def __init__(self, pack: Pack, api: BotApi, sandbox: Sandbox, *, hide_skills: bool = False) -> None:
         self.api, self.sandbox = api, sandbox
@@ -71,6 +28,11 @@ class Playbook:
         self._pack, self._hide_skills = pack, hide_skills
         self._images: dict[bool, bytes] = {}
         self._check_references()
+
+    @cached_property
+    def examples(self) -> dict[str, Function]:
+        """The skills, each with the helpers that it uses."""
+        return skills_in("\n".join(self._pack.playbook.values())) if self.skills else {}
 
     async def call(self, name: str, *args: Any) -> Any:
         """Run a method or a parser, which cannot reach the game. Raises CodeError."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import re
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
@@ -18,6 +19,8 @@ LIMITS: monty.ResourceLimits = {
 }
 HOST = "_host"
 """The name under which sandboxed code finds its server."""
+TYPING = "from typing import Any, Literal"
+_DIAGNOSTIC = re.compile(r"^main\.py:(\d+):\d+: \w+\[[\w-]+\] (.*)$", re.MULTILINE)
 
 Server = Callable[..., Awaitable[Any]]
 _closed_at = 0.0
@@ -77,13 +80,18 @@ class Sandbox:
             # Each run draws other numbers, and the same ones as in the last game with this seed.
             return await _drive(session, f"_reseed('{self._seed}/{self._runs}')\n{last}", inputs, server, printer)
 
-    async def type_faults(self, source: str, stubs: str) -> list[str]:
-        """What the type checker finds in `source`, one line each. Its top level runs, but reaches nothing."""
+    async def type_faults(self, source: str, stubs: str) -> list[tuple[int, str]]:
+        """What the type checker or the compiler finds in `source`, with its line, or 0. None of it runs."""
+        stubs = f"{TYPING}\ndef halt() -> None: ...\n{stubs}"
         async with await self._session(type_check=True, type_check_stubs=stubs, type_check_format="concise") as session:
             try:
-                await session.feed_start(source, print_callback=lambda *_: None)
+                await session.feed_start(f"{TYPING}; halt()\n{source}")
+            except monty.MontyTypingError as error:
+                return [(int(line) - 1, message) for line, message in _DIAGNOSTIC.findall(str(error))]
+            except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
+                return [(max((frame.line - 1 for frame in error.traceback()), default=0), error.display("msg"))]
             except monty.MontyError as error:
-                return [line for line in str(error).splitlines() if line.strip()]
+                return [(0, f"The code cannot be checked: {error}")]
         return []
 
     async def _session(self, **settings: Any) -> monty.AsyncMontySession:
