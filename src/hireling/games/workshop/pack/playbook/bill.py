@@ -1,4 +1,4 @@
-"""What an order still costs: crafts, raw materials and trees, worked out from the game's own recipes."""
+"""What an order still costs in crafts, raw materials and trees, worked out from the game's own recipes."""
 
 _CARRYING = 4  # seconds that a craft spends on fetching and storing, roughly
 _ROAMING = 5  # seconds from one tree to the next, roughly
@@ -6,40 +6,37 @@ _ROAMING = 5  # seconds from one tree to the next, roughly
 
 class _Bill:
     def __init__(self, town: _Town, levels: dict, sites: list[dict]) -> None:
-        """`levels` is the stock to end with. `sites` are to be finished on the way."""
+        """`levels` is the stock to end with, and `sites` are to be finished on the way."""
         self.town = town
         self.sites = sites
-        self.crafts = {}
-        self.raw = {}  # to be won, or else found lying about
-        self.for_sites = {}
-        self.faults = []
+        self.crafts = {}  # products before their parts
+        self.raw = {}  # to be won, or picked up where it lies
+        self.circular = []
         self.spare = {item: town.have(item) for item in town.state["stock"]}
-        self.found = dict(town.piled)
-        for station in town.stations():
-            _add(self.found, station["goods"])
-        promised = {note["at"]: note["brings"] for note in town.notes.values() if note["job"] == "build"}
+        self.lying = _add(_total(town.stations()), town.piled)
+        self.for_sites = {}
         for site in sites:
-            lacking = _lacking(town.rules["buildings"][site["kind"]]["needs"], site["goods"])
-            _add(self.for_sites, {i: n for i, n in lacking.items() if i not in promised.get(site["id"], {})})
+            _add(self.for_sites, _lacking(town.rules["buildings"][site["kind"]]["needs"], site["goods"]))
         for item in self.spare:
-            self.need(item, max(0, levels.get(item, 0) - town.elsewhere.get(item, 0)) + self.for_sites.get(item, 0), [])
+            # Not their sum: a site's share counts as stock on its way there, and the order would overshoot.
+            self.need(item, max(levels.get(item, 0) - town.elsewhere.get(item, 0), self.for_sites.get(item, 0)), [])
 
     def need(self, item: str, count: int, used_for: list[str]) -> None:
         short = max(0, count - self.spare[item])
         self.spare[item] += short - count
         recipe = self.town.rules["recipes"].get(item)
-        found = min(short, max(0, self.found.get(item, 0) - self.raw.get(item, 0))) if recipe else short
+        found = min(short, max(0, self.lying.get(item, 0) - self.raw.get(item, 0))) if recipe else short
         if found:
             _add(self.raw, {item: found})
         if short > found and item in used_for:
-            self.faults.append(f"{item} cannot be made, as it takes {item} to make it")
+            self.circular.append(item)
         elif short > found:
             _add(self.crafts, {item: short - found})
             for material, each in recipe["needs"].items():
                 self.need(material, each * (short - found), [*used_for, item])
 
     def to_win(self, item: str) -> int:
-        return max(0, self.raw.get(item, 0) - max(0, self.found.get(item, 0)))
+        return max(0, self.raw.get(item, 0) - max(0, self.lying.get(item, 0)))
 
     def trees_short(self) -> int:
         drops = self.town.rules["tree_drops"]
@@ -69,7 +66,3 @@ def _seconds_a_piece(rules: dict, item: str) -> float:
     if item in rules["tree_drops"]:
         return (rules["seconds"]["fell"] + _ROAMING) / rules["tree_drops"][item]
     return rules["seconds"]["mine"]
-
-
-def _listed(goods: dict) -> str:
-    return ", ".join([f"{count} {item}" for item, count in goods.items()])

@@ -8,9 +8,10 @@ def pick_up(bot: Bot, item: str, count: int) -> int:
         me = _actor(state, bot.name)
         if me["count"] >= count:
             return me["count"]
-        pile = _claim(bot, me, [pile for pile in state["piles"] if item in pile["goods"]])
-        if pile is None:
+        piles = [pile for pile in state["piles"] if item in pile["goods"]]
+        if not piles:
             return _some(me, f"No {item} lies on the ground.")
+        pile = _claim(bot, me, piles) or _nearest(me, piles)
         if _in_reach(me, pile):
             bot.take(pile["id"], item, min(count - me["count"], pile["goods"][item]))
             bot.release(pile["id"])
@@ -25,7 +26,8 @@ def fell_trees(bot: Bot, item: str, count: int) -> int:
         me = _actor(state, bot.name)
         if me["count"] >= count:
             return me["count"]
-        tree = _claim(bot, me, _grown(state))
+        in_use = [actor["task"]["target"] for actor in _actors(state).values() if actor["task"]]
+        tree = _claim(bot, me, [tree for tree in _grown(state) if tree["id"] not in in_use])
         if tree is None:
             return _some(me, "No grown tree is free. Plant seeds in a garden, and wait for them to grow.")
         bot.walk_to(tree["id"])

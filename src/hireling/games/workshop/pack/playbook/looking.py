@@ -1,5 +1,9 @@
 """Finding things in the state."""
 
+import json
+
+_FIELDS = 8  # the tiles around a garden
+
 
 def find_container(bot: Bot, item: str, count: int = 1) -> str | None:
     """The id of the nearest container that holds at least this many of an item, or None."""
@@ -8,8 +12,19 @@ def find_container(bot: Bot, item: str, count: int = 1) -> str | None:
     return _nearest(_actor(state, bot.name), holding)["id"] if holding else None
 
 
+def count_ground(text: str) -> dict:
+    """All that planning needs of the map: how many tiles have each symbol, and which ore lies under which."""
+    chart = json.loads(text)
+    tiles = "".join(chart["rows"])
+    return {"tiles": {symbol: tiles.count(symbol) for symbol in chart["legend"]}, "deposits": chart["deposits"]}
+
+
+def _actors(state: dict) -> dict:
+    return {actor["name"]: actor for actor in [state["avatar"], *state["helpers"]]}
+
+
 def _actor(state: dict, name: str) -> dict:
-    return [actor for actor in [state["avatar"], *state["helpers"]] if actor["name"] == name][0]
+    return _actors(state)[name]
 
 
 def _built(state: dict, kind: str) -> list[dict]:
@@ -51,6 +66,7 @@ def _room(state: dict, container: dict, item: str | None) -> int:
 
 
 def _lacking(needs: dict, goods: dict) -> dict:
+    """What is left of `needs` once `goods` are taken off."""
     return {item: count - goods.get(item, 0) for item, count in needs.items() if count > goods.get(item, 0)}
 
 
@@ -59,4 +75,4 @@ def _grown(state: dict) -> list[dict]:
 
 
 def _free_fields(state: dict, garden: dict) -> int:
-    return 8 - len([tree for tree in state["trees"] if _in_reach(garden, tree)])
+    return _FIELDS - len([tree for tree in state["trees"] if _in_reach(garden, tree)])

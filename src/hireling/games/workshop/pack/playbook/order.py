@@ -2,12 +2,13 @@
 
 
 class _Order:
-    def __init__(self, goals: list[dict], state: dict) -> None:
+    def __init__(self, goals: list[dict], town: _Town) -> None:
         self.levels = {}  # the stock of each item
         self.buildings = {}
         self.helpers = 0
         self.finds = []
         self.farming = False
+        state, rules = town.state, town.rules
         for goal in goals:
             name, arguments = goal["name"], goal["arguments"]
             more = (goal["target"] or 0) - (goal["progress"] or 0)
@@ -23,15 +24,9 @@ class _Order:
                 self.finds.append(arguments)
             elif name == "farm_trees":
                 self.farming = True
-
-    def gain(self, town: _Town) -> int:
-        """By how much the stock is to grow, if that is more than a pair of hands holds."""
-        gain = sum(_lacking(self.levels, town.state["stock"]).values())
-        return gain if gain > town.rules["stack"] else 0
-
-    def needs_storage(self, town: _Town, bill: _Bill) -> bool:
-        stuck = [name for name in town.workers if name not in town.notes and town.actors[name]["item"]]
-        return bool(bill.crafts or self.farming or self.finds or (bill.raw and len(stuck) == len(town.workers)))
+                for crop in [item for item in rules["tree_drops"] if item != rules["seed"]]:
+                    # It never ends, because it always asks for two more loads from each worker.
+                    _at_least(self.levels, crop, state["stock"][crop] + 2 * rules["stack"] * len(town.workers))
 
 
 def _at_least(levels: dict, name: str, count: int) -> None:

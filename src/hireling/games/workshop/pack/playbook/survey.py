@@ -1,7 +1,7 @@
 """The town as the method sees it: what is free, once the steps in hand have had their share.
 
-A step's note says what it is for. How far it has got is read from the state, so nothing needs to be remembered, and a
-step that fails or is cut off leaves nothing to undo.
+A step's note says what it is for. How far it has got is read from the state, so a step that fails or is cut off leaves
+nothing to undo.
 """
 
 
@@ -10,93 +10,90 @@ class _Town:
         self.state = state
         self.rules = state["rules"]
         self.workers = crew["workers"] or [crew["lead"]]
-        self.actors = {actor["name"]: actor for actor in [state["avatar"], *state["helpers"]]}
+        self.actors = _actors(state)
         self.notes = {step["worker"]: step["note"] for step in crew["running"]}
-        self.taken = list(crew.get("reserved", []))
-        self.stored = {}  # in containers, and not spoken for
+        self.taken = list(crew["reserved"])
+        self.stored = _total(_built(state, "container"))  # and not spoken for
+        self.piled = _total(state["piles"])  # likewise
         self.coming = {}  # in the crew's hands, or being won or made
         self.elsewhere = {}  # in the hands of others
-        self.left = {mine["id"]: sum(mine["goods"].values()) for mine in _built(state, "mine")}
-        self.ripe = len(_grown(state))
+        self.ore_left = {mine["id"]: sum(mine["goods"].values()) for mine in _built(state, "mine")}
         self.standing = len(state["trees"])
-        self.piled = {}
-        for pile in state["piles"]:
-            _add(self.piled, pile["goods"])
-        for box in _built(state, "container"):
-            _add(self.stored, box["goods"])
+        self.ripe = len(_grown(state))
         for name, actor in self.actors.items():
             if name in self.notes:
                 self.book(actor, self.notes[name])
             else:
-                self.count_in(actor, self.coming if name in self.workers else self.elsewhere)
+                self.count_in(actor)
+        self.ripe = min(self.ripe, len(self.free(_grown(state))))
 
-    def count_in(self, actor: dict, tally: dict) -> None:
-        """An actor with no step may still be finishing an action from before a pause or another order."""
-        task = actor["task"]
-        _add(tally, _load(actor))
-        if task and task["verb"] in ("craft", "build"):
+    def count_in(self, actor: dict) -> None:
+        """An actor with no step may still be finishing an action, from before a pause or for another order."""
+        task, ours = actor["task"], actor["name"] in self.workers
+        _add(self.coming if ours else self.elsewhere, _load(actor))
+        if task and task["verb"] in ("fell", "craft", "build"):
             self.taken.append(task["target"])
-        if task and task["item"] and actor["name"] in self.workers:
-            _add(tally, {task["item"]: task["count"]})
+        if task and task["item"] and ours:
+            _add(self.coming, {task["item"]: task["count"]})
+
+    def assign(self, actor: dict, step: dict) -> None:
+        _add(self.coming, _load(actor), -1)
+        self.notes[actor["name"]] = step["note"]
+        self.taken += step["uses"]
+        self.book(actor, step["note"])
 
     def book(self, actor: dict, note: dict) -> None:
-        """Set aside what a step has yet to take, and count on what it will yield."""
-        self.notes[actor["name"]] = note
-        job, item, place = note["job"], note.get("item"), note.get("at")
+        """Count on what a step will yield, and set aside what it has yet to take."""
+        job, item, load = note["job"], note.get("item"), _load(actor)
         due = max(0, note.get("count", 0) - actor["count"])
-        if job in ("craft", "build", "plant", "clear"):
-            self.taken.append(place)
         if job in ("pick", "fell", "dig", "clear", "craft"):
             _add(self.coming, {item: note["count"]})
+        elif job != "plant":
+            _add(self.coming, load)
         if job == "craft":
-            goods = _add(_load(actor), _by_id(self.state["structures"], place)["goods"])
+            goods = _add(load, _by_id(self.state["structures"], note["at"])["goods"])
             if item not in goods:
                 _add(self.stored, _lacking(self.rules["recipes"][item]["needs"], goods), -1)
         elif job == "build":
-            _add(self.coming, _load(actor))
-            for site in self.state["sites"]:
-                if site["id"] == place:
-                    self.set_aside(_lacking(note["brings"], site["goods"]), _load(actor))
+            for site in [site for site in self.state["sites"] if site["id"] == note["at"]]:
+                to_fetch = _lacking(_lacking(note["brings"], site["goods"]), load)
+                _add(self.stored, to_fetch, -1)
+                _add(self.coming, to_fetch)
         elif job == "pick":
             _add(self.piled, {item: -due})
         elif job == "fell":
-            trees = _whole(due, self.rules["tree_drops"][item])
+            fallen = min(due, _total([pile for pile in self.state["piles"] if _in_reach(actor, pile)]).get(item, 0))
+            trees = _whole(due - fallen, self.rules["tree_drops"][item])
+            _add(self.piled, {item: -fallen})
             self.ripe -= trees
             self.standing -= trees
         elif job == "dig" and not (actor["task"] and actor["task"]["verb"] == "mine"):
-            self.left[place] -= due
+            self.ore_left[note["at"]] -= due
         elif job == "plant":
-            self.standing += actor["count"]
-        elif job == "carry":
-            _add(self.coming, _load(actor))
-
-    def set_aside(self, goods: dict, carried: dict) -> None:
-        from_boxes = _lacking(goods, carried)
-        _add(self.stored, from_boxes, -1)
-        _add(self.coming, _lacking(goods, from_boxes), -1)
+            fields = _free_fields(self.state, _by_id(self.state["structures"], note["at"]))
+            unplanted = min(note["count"], max(0, fields - note["leaves"]))
+            self.standing += unplanted
+            _add(self.piled if note["piled"] else self.stored, _lacking({item: unplanted}, load), -1)
 
     def have(self, item: str) -> int:
         return self.stored.get(item, 0) + self.coming.get(item, 0)
+
+    def idle(self) -> list[dict]:
+        return [self.actors[name] for name in self.workers if name not in self.notes]
+
+    def doing(self, job: str) -> list[dict]:
+        return [self.actors[name] for name, note in self.notes.items() if note["job"] == job]
 
     def free(self, things: list[dict]) -> list[dict]:
         return [thing for thing in things if thing["id"] not in self.taken]
 
     def stations(self) -> list[dict]:
+        """Those that nobody is using."""
         kinds = [recipe["station"] for recipe in self.rules["recipes"].values()]
         return self.free([each for each in self.state["structures"] if each["kind"] in kinds])
 
-    def mines(self, ore: str) -> list[dict]:
-        return [mine for mine in _built(self.state, "mine") if mine["only"] == ore]
-
     def room(self, item: str | None = None) -> int:
         return sum([_room(self.state, box, item) for box in _built(self.state, "container")])
-
-    def free_ground(self, kind: str, ore: str | None = None) -> int:
-        """On how many more tiles this could be laid out."""
-        chart = self.state["map"]
-        symbols = [s for s in self.rules["buildings"][kind]["ground"] if not ore or chart["deposits"].get(s) == ore]
-        used = [s for s in self.state["structures"] + self.state["sites"] if chart["rows"][s["y"]][s["x"]] in symbols]
-        return sum([row.count(symbol) for row in chart["rows"] for symbol in symbols]) - len(used)
 
 
 def _load(actor: dict) -> dict:
@@ -109,6 +106,17 @@ def _add(tally: dict, goods: dict, times: int = 1) -> dict:
     return tally
 
 
+def _total(stores: list[dict]) -> dict:
+    tally = {}
+    for each in stores:
+        _add(tally, each["goods"])
+    return tally
+
+
 def _whole(amount: float, size: float) -> int:
     """How many of this size it takes to cover an amount."""
     return int(-(-amount // size))
+
+
+def _listed(goods: dict) -> str:
+    return ", ".join([f"{count} {name.replace('_', ' ')}" for name, count in goods.items()])
