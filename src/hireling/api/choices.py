@@ -1,14 +1,16 @@
 """Turns options into the pack, the models and the limits of a run, and refuses those that do not fit."""
 
 import json
+from difflib import get_close_matches
 from typing import Any
 
 from hireling.errors import UsageError, suggest
 from hireling.models import Model, open_model
 from hireling.options import Options
 from hireling.planning.job import Role
-from hireling.runtime import packs, templates
+from hireling.runtime import conditions, packs, templates
 from hireling.runtime.budget import Limits
+from hireling.runtime.conditions import Facts
 from hireling.runtime.game import Game
 from hireling.runtime.pack import Action, Observation, Pack
 from hireling.runtime.secrets import Secrets
@@ -84,6 +86,13 @@ def choose_speed(options: Options, game: Game) -> float | None:
     if not game.waits_for_us:
         return 1.0
     return game.pack.time.speed if options.watched or options.listen else None
+
+
+def check_until(options: Options, facts: Facts) -> None:
+    """A name may enter the state later, so only one that looks like a slip is refused."""
+    for name in sorted(conditions.free_names(options.until) - {*facts, "start", "last"} if options.until else ()):
+        if get_close_matches(name, facts, n=1, cutoff=0.85):
+            raise UsageError(f"--until reads {name!r}, which is not in the state. {suggest(name, facts)}")
 
 
 def find_secrets(options: Options, pack: Pack) -> Secrets:

@@ -92,6 +92,8 @@ class Run:
                 raise
             except HirelingError as error:
                 self._end(Ending.of(error))
+                if isinstance(error, UsageError) and not self.opened.is_set():
+                    raise
             except Exception as error:
                 self._end(Ending("failed", f"a fault in the agent or in Hireling: {error!r}"))
                 raise
@@ -126,6 +128,7 @@ class Run:
         stage = self.stage
         if not self._resuming:
             await enter_world(stage, resuming=False)
+            choices.check_until(self.options, stage.observer.view.facts)
         stage.speed = choices.choose_speed(stage.options, stage.game)
         self._began = stage.log.kept("began") or {"state": stage.observer.view.state, "time": stage.clock.now()}
         stage.log.keep("began", self._began)

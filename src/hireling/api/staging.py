@@ -60,7 +60,7 @@ async def open_stage(
         playbook = Playbook(game.pack, BotApi(game.toolbox), sandbox, hide_skills=options.no_playbook == "all")
 
         if not (run_id := resuming):
-            await _new_world(options, game)
+            await new_world(options, game)
             recorded = secrets.hide(options.recorded() | ({"game": str(pack.folder)} if _is_folder(options) else {}))
             run_id, lock = journal.create(secrets.hide(pack.name), recorded)
             stack.callback(lock.release)
@@ -94,7 +94,7 @@ async def enter_world(stage: Stage, resuming: bool) -> None:
         game.session = log.kept("session") or {}
         sent_any = bool(log.recent(["action"], 1))
         if not sent_any and not game.session:
-            await _new_world(stage.options, game)
+            await new_world(stage.options, game)
         elif game.pack.connection.server and not (recovery.restorable or game.session):
             raise UsageError("This game's world ended with its run, as its pack has no save and load. Play it anew.")
         await recovery.restore(stage.budget)
@@ -137,6 +137,10 @@ def _is_folder(options: Options) -> bool:
 async def _with_allowed_tools(options: Options, game: Game, confirm: Confirm | None) -> Options:
     """Without a pack, no tool is used before a person has allowed it."""
     listed = game.toolbox.listed
+    for observation in game.pack.observations.values():
+        if observation.tool not in listed:
+            hint = suggest(observation.tool, listed)
+            raise UsageError(f"The game has no tool {observation.tool!r} to observe with. {hint}")
     for glob in options.allow:
         if not any(named(tool, [glob]) for tool in listed):
             raise UsageError(f"--allow {glob} matches none of the game's tools. {suggest(glob, listed)}")
@@ -154,7 +158,7 @@ async def _with_allowed_tools(options: Options, game: Game, confirm: Confirm | N
     return options
 
 
-async def _new_world(options: Options, game: Game) -> None:
+async def new_world(options: Options, game: Game) -> None:
     """A world that outlives the run may hold someone's progress, so it is reset only on request."""
     reset, asked = game.pack.host.reset, options.seed is not None or options.scenario is not None
     if reset and game.offers("reset") and (asked or reset.keep or game.pack.connection.server):

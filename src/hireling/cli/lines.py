@@ -7,8 +7,21 @@ from hireling.runtime.decisions import spell
 from hireling.runtime.journal import Event
 
 WHO = {"rule": "a rule", "model": "a model", "person": "a person", None: "nobody"}
-HEADLINES = ["run", "order", "goals", "plan", "command", "response", "progress", "finished", "control", "note", "said"]
-DETAILS = ["action", "outcome", "refusal", "lookup", "reflex", "model"]
+HEADLINES = [
+    "run",
+    "order",
+    "goals",
+    "plan",
+    "command",
+    "response",
+    "progress",
+    "finished",
+    "control",
+    "note",
+    "said",
+    "code",
+]
+DETAILS = ["action", "outcome", "refusal", "lookup", "reflex", "model", "task"]
 LONGEST_LINE = 500
 
 
@@ -106,6 +119,10 @@ def _text(kind: str, data: dict[str, Any]) -> str | None:
             return f"refused {spell(data['tool'], data['arguments'])}: {data['message']}"
         case "outcome" if data["status"] != "confirmed" or "settled_by" in data:
             return f"action {data['action']} {data['status']}. {data.get('message', '')}"
+        case "code" if data["verdict"] != "accepted":
+            return f"Skill {data['name'] or 'without a name'} {data['verdict']}. {data['message']}"
+        case "task":
+            return f"Task: {data['text']} ({data['reason']})"
         case "reflex":
             return f"reflex {data['name']}"
         case "model":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hireling.errors import suggest
+from hireling.planning.briefing import repertoire_of
 from hireling.planning.job import Job
 from hireling.planning.plan import Brief, Plan, Step
 from hireling.runtime import conditions
@@ -40,6 +41,7 @@ def _step_faults(step: Step, job: Job) -> Iterator[str]:
 def _candidate_fault(candidate: Candidate, job: Job) -> str | None:
     toolbox, skills = job.game.toolbox, job.playbook.skills
     if candidate.skill:
+        skills = skills if candidate.skill in skills else repertoire_of(job).skills
         if candidate.skill not in skills:
             return f"there is no skill {candidate.skill!r}. {suggest(candidate.skill, skills)}"
         return skills[candidate.skill].fault(candidate.arguments)

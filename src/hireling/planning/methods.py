@@ -43,6 +43,7 @@ async def _ask_method(job: Job, method: str, goals: list[Standing], brief: Brief
         "running": [_sketch(step) | {"worker": worker} for worker, step in brief.running.items()],
         "pending": [_sketch(step) for step in brief.pending],
         "reports": [vars(report) for report in brief.reports],
+        "reserved": list(job.reservations),
         "stalls": brief.stalls,
         "memory": job.memory(job.lead),
         "note": remembered.get("note") if remembered.get("order") == job.mission.number else None,

@@ -8,7 +8,7 @@ from hireling.runtime.budget import Decider
 from hireling.runtime.replies import Reply
 from hireling.runtime.shift import Shift
 
-Guard = Literal["stopped", "stale", "denied", "invalid", "precondition", "interval", "unknown", "budget"]
+Guard = Literal["stopped", "stale", "denied", "invalid", "precondition", "interval", "unknown", "budget", "agent"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hireling.errors import GameError, UsageError, suggest
+from hireling.errors import GameError, UsageError
 from hireling.runtime.clock import Clock
 from hireling.runtime.link import Link, Lost
 from hireling.runtime.pack import Call, Pack
@@ -45,10 +45,6 @@ class Game:
         self.version = client.server_info.version if client.server_info else ""
         self.instructions = client.instructions or ""
         self.toolbox = Toolbox(self.pack, await self.link(self.lead).list_tools(), allow, deny)
-        for observation in self.pack.observations.values():
-            if observation.tool not in self.toolbox.listed:
-                hint = suggest(observation.tool, self.toolbox.listed)
-                raise UsageError(f"The game has no tool {observation.tool!r} to observe with. {hint}")
 
     async def close(self) -> None:
         await asyncio.gather(*(link.close() for link in self._links.values()))

@@ -38,7 +38,7 @@ class Gate:
             await self._prepare(decision)
             # Nothing may be awaited from here to the send: the checks would no longer be true of it.
             if refusal := self.refusal(decision):
-                return await self._refuse(decision, refusal)
+                return await self.refuse(decision, refusal)
             rule = self._game.toolbox.rule(decision.tool, decision.arguments)
             assert rule
             if rule.reads:
@@ -137,7 +137,8 @@ class Gate:
             await self._observer.observe(self._clock.now())
         await self._game.link(decision.worker).open()
 
-    async def _refuse(self, decision: Decision, refusal: Refusal) -> Outcome:
+    async def refuse(self, decision: Decision, refusal: Refusal) -> Outcome:
+        """Count and journal a refusal. An agent with rules of its own may call this too."""
         decision.basis.shift.budget.count_refusal()
         self._log.add("refusal", decision.worker, **_described(decision), guard=refusal.guard, message=refusal.reason)
         if refusal.guard == "budget":

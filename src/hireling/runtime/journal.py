@@ -14,7 +14,7 @@ from pydantic_core import from_json
 from hireling.errors import JournalError, UsageError
 from hireling.home import data_dir
 from hireling.runtime import patches
-from hireling.runtime.budget import Usage
+from hireling.runtime.budget import Decider, Usage
 from hireling.runtime.store import Store
 
 PAGE = 2000
@@ -120,6 +120,11 @@ class Journal:
         for number, *_, doubted in rows:
             actions[number].data["doubted"] = bool(doubted)
         return actions
+
+    def deciders(self, run_id: str) -> dict[Decider, int]:
+        """How many of the run's actions each decided."""
+        sql = "SELECT json_extract(data, '$.by'), count(*) FROM events WHERE run = ? AND kind = 'action' GROUP BY 1"
+        return dict(self.store.query(sql, [run_id]))
 
     def summary(self, record: RunRecord) -> dict[str, Any]:
         """The run's result, or as much of it as there is so far."""

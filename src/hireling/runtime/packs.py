@@ -34,15 +34,19 @@ def find_pack(game: str) -> Pack:
     if is_address(game):
         connection = Connection.model_validate(address(game))
         return Pack(name=game, connection=connection, defaults=Defaults(agent="tools"))
+    return load_pack(find_folder(game))
+
+
+def find_folder(game: str) -> Path:
     for entry in entry_points(group="hireling.games", name=game):
-        return load_pack(Path(str(files(entry.module))) / "pack")
+        return Path(str(files(entry.module))) / "pack"
     path = Path(game).expanduser()
     if not game or not path.exists():
         raise UsageError(
             f"There is no game or folder {game!r}. {suggest(game, installed_games())} "
             'A pack folder, an http(s) URL or "stdio:COMMAND" will also do.'
         )
-    return load_pack(path if path.is_dir() else path.parent)
+    return path if path.is_dir() else path.parent
 
 
 def pack_files(folder: Path) -> list[Path]:
@@ -54,13 +58,16 @@ def pack_files(folder: Path) -> list[Path]:
     return [main, *(folder / str(name) for name in (included if isinstance(included, list) else [included]))]
 
 
+def read_settings(folder: Path) -> PackFile:
+    return PackFile.model_validate({"name": folder.resolve().name, **_merged(pack_files(folder))})
+
+
 def load_pack(folder: Path) -> Pack:
-    paths = pack_files(folder)
-    folder = folder.resolve()
     try:
-        settings = PackFile.model_validate({"name": folder.name, **_merged(paths)})
+        settings = read_settings(folder)
     except ValidationError as error:
-        raise UsageError(tables.explain(error, PackFile, paths)) from None
+        raise UsageError(tables.explain(error, PackFile, pack_files(folder))) from None
+    folder = folder.resolve()
     # Hidden files are what editors and archivers leave behind.
     sources = [path for path in sorted(folder.glob("playbook/*.py")) if not path.name.startswith(".")]
     if len(sources) > MOST_PLAYBOOK_FILES:

@@ -36,6 +36,9 @@ class Recovery:
 
     async def restore(self, budget: Budget) -> None:
         game, journal, run_id = self._game, self._log.journal, self._log.run_id
+        for by, count in journal.deciders(run_id).items():
+            if count > budget.usage.decided_by[by]:  # the last intent reached the disk, and its count did not
+                budget.count_turn(by)
         doubtful = journal.unsettled(run_id)
         replies = await self._rebuild_world(set(doubtful)) if self.restorable else {}
         for number, event in doubtful.items():
