@@ -39,4 +39,4 @@ async def play(job: Job) -> Ending:
             except MaxTurnsExceeded:
                 continue
 
-    return await relay.serve_while(run_loop())
+    return await relay.serve_for(run_loop())

@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
     from hireling.agents.guest import Guest
     from hireling.api import Options, Run
     from hireling.cli.attend import EXIT_CODES
-    from hireling.cli.serving import listen_on
+    from hireling.loopback import listen_on
 
     if bool(args.game) == bool(args.resume):
         raise UsageError("Give either a GAME or --resume RUN.")
@@ -82,8 +82,8 @@ async def _host(run: Run, guest: Guest, port: tuple[socket, str] | None) -> Resu
 async def _serve_stdio(server: Server[Any]) -> None:
     from mcp.server.stdio import stdio_server
 
-    async with stdio_server() as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server() as (reading, writing):
+        await server.run(reading, writing, server.create_initialization_options())
 
 
 async def _serve_http(server: Server[Any], listener: socket, address: str) -> None:

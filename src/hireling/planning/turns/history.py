@@ -1,6 +1,6 @@
 """Turns that have been played, in the words that a model is shown."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from hireling.models import Image, ToolCall
 from hireling.models.prompts import compact_json
 from hireling.runtime.decisions import Outcome, spell
 from hireling.runtime.log import Log
-from hireling.runtime.replies import shorten
+from hireling.runtime.replies import Picture, shorten
 
 VERDICTS = {
     "confirmed": "",
@@ -32,7 +32,9 @@ class Turn:
         return spell(self.call.name, self.call.arguments)
 
     def brief(self, limit: int) -> str:
-        """The call and the start of its result, on one line."""
+        """The call and the start of its result, on one line. With no room for that, only whether it worked."""
+        if not limit:
+            return str(self) if self.status == "confirmed" else f"{self} -> {self.status}"
         result = " ".join(self.result[: limit + 1].split())
         return f"{self} -> {result[:limit]}{'...' if len(self.result) > limit else ''}"
 
@@ -44,10 +46,14 @@ def show(value: Any, hidden: Collection[str], limit: int) -> str:
     return shorten(value if isinstance(value, str) else compact_json(value), limit)
 
 
+def as_images(pictures: Iterable[Picture]) -> tuple[Image, ...]:
+    return tuple(Image(picture.media_type, picture.data) for picture in pictures)
+
+
 def turn_of(call: ToolCall, outcome: Outcome, hidden: Collection[str], limit: int) -> Turn:
     reply = outcome.reply
     said = show(reply.value if reply and outcome.ok else outcome.message, hidden, limit)
-    images = tuple(Image(picture.media_type, picture.data) for picture in reply.pictures) if reply else ()
+    images = as_images(reply.pictures) if reply else ()
     return Turn(call, outcome.status, VERDICTS[outcome.status] + (said or ("[image]" if images else "Done.")), images)
 
 

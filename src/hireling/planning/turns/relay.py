@@ -26,6 +26,7 @@ class Relay:
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self._queue: asyncio.Queue[tuple[Callable[[], Awaitable[Any]], asyncio.Future[Any]]] = asyncio.Queue()
+        self._unanswered: set[asyncio.Future[Any]] = set()
         self._closed = False
 
     def do(self, work: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
@@ -34,44 +35,47 @@ class Relay:
             answer.set_exception(Closed())
         else:
             self._queue.put_nowait((work, answer))
+            self._unanswered.add(answer)
+            answer.add_done_callback(self._unanswered.discard)
         return answer
 
     async def serve(self) -> Ending:
-        answers = []
+        """For a player that outlives the agent. What it has asked for by then fails with `Closed`."""
         try:
-            while not self.seat.ending:
-                with self.seat.job.thinking():
-                    work, answer = await self._queue.get()
-                answers = [answer]
-                if not answer.cancelled():
-                    result = await work()
-                    if not answer.cancelled():
-                        answer.set_result(result)
-            return self.seat.ending
+            return await self._work()
         finally:
             self._closed = True
-            answers += [self._queue.get_nowait()[1] for _ in range(self._queue.qsize())]
-            for answer in answers:
+            for answer in list(self._unanswered):
                 if not answer.done():
                     answer.set_exception(Closed())
 
-    async def serve_while(self, player: Coroutine[Any, Any, None]) -> Ending:
-        """Serve a player that lasts as long as the seat does. If it breaks down, so does the agent."""
+    async def serve_for(self, player: Coroutine[Any, Any, None]) -> Ending:
+        """For a player that starts and ends with the agent. If it breaks down, so does the agent."""
 
         async def fail(error: BaseException) -> None:
             raise error
 
         def report(task: asyncio.Task[None]) -> None:
-            if not task.cancelled() and (error := task.exception()) and not self._closed:
-                self.do(lambda: fail(error)).add_done_callback(asyncio.Future.exception)
+            if not task.cancelled() and (error := task.exception()):
+                self.do(lambda: fail(error))
 
         task = asyncio.create_task(player)
         task.add_done_callback(report)
         try:
-            return await self.serve()
+            return await self._work()
         finally:
             task.cancel()
             await asyncio.wait([task])
+
+    async def _work(self) -> Ending:
+        while not self.seat.ending:
+            with self.seat.job.thinking():
+                work, answer = await self._queue.get()
+            if not answer.cancelled():
+                result = await work()
+                if not answer.cancelled():
+                    answer.set_result(result)
+        return self.seat.ending
 
 
 def mcp_tool(spec: ToolSpec) -> Tool:

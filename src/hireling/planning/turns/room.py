@@ -25,4 +25,4 @@ class Room:
 
 
 ROOMY = Room(state=20_000, result=8000, brief=300, words=1000, turns=24, lookups=6, notes=40)
-TIGHT = Room(state=3000, result=1200, brief=60, words=80, turns=12, lookups=2, notes=6)
+TIGHT = Room(state=3000, result=1200, brief=0, words=80, turns=12, lookups=2, notes=6)

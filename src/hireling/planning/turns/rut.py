@@ -1,6 +1,7 @@
 """Notices play that leads nowhere."""
 
 from collections import Counter, deque
+from collections.abc import Hashable
 
 from hireling.planning.turns.history import Turn
 
@@ -16,9 +17,9 @@ class Rut:
         self.turns: list[Turn] = []
         self._seen: deque[int] = deque(maxlen=REMEMBERED)
 
-    def note(self, turn: Turn, state: str) -> None:
+    def note(self, turn: Turn, state: Hashable) -> None:
         """`state` is the one after the turn."""
-        mark = hash((str(turn), turn.result, turn.images, state))
+        mark = hash((str(turn), turn.result, state))
         if turn.status == "confirmed" and mark not in self._seen:
             self.turns.clear()
         else:

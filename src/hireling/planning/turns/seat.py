@@ -9,12 +9,12 @@ from hireling.models import Image, Message, ToolCall, ToolSpec
 from hireling.models.base import JsonSchema
 from hireling.models.calls import call_schema, describe_tool, object_of
 from hireling.planning.job import Job
-from hireling.planning.turns.history import Turn, recall, renamed, show, turn_of
+from hireling.planning.turns.history import Turn, as_images, recall, renamed, show, turn_of
 from hireling.planning.turns.menu import CLAIM, GIVE_UP, WAIT, Menu
 from hireling.planning.turns.room import ROOMY, TIGHT
 from hireling.planning.turns.rut import Rut
 from hireling.runtime import conditions
-from hireling.runtime.decisions import Basis, Decision, Outcome
+from hireling.runtime.decisions import Basis, Decision, Outcome, Refusal
 from hireling.runtime.replies import shorten
 from hireling.runtime.shift import Ending
 
@@ -78,7 +78,7 @@ class Seat:
         return job.prompts.render(
             "situation",
             state=self._state(),
-            faults=[],
+            faults=job.observer.view.faults,
             goals=[goal for goal in goals if goal.progress is not None and goal.target is not None],
             news=self._news,
             doubts=[str(action) for action in job.gate.ledger.open.values() if action.status == "unknown"],
@@ -103,8 +103,9 @@ class Seat:
 
     @property
     def images(self) -> tuple[Image, ...]:
-        """Those of the last result."""
-        return self.turns[-1].images[:MOST_IMAGES] if self.turns else ()
+        """Those of the last result and of the state."""
+        latest = self.turns[-1].images if self.turns else ()
+        return (*latest, *as_images(self.job.observer.view.pictures))[:MOST_IMAGES]
 
     def illustrated(self, messages: list[Message]) -> list[Message]:
         """With the present images on the last message, if the model takes any."""
@@ -115,6 +116,7 @@ class Seat:
     async def look(self) -> Basis:
         """Bring `situation` up to date, before thinking. Raises if no turn is left to think about."""
         job = self.job
+        await job.gate.wait_until_free(self.worker)
         await job.observer.observe()
         await asyncio.sleep(0)  # if that observation ended the run, this is where the agent is cancelled
         job.shift.budget.check_turn()
@@ -132,16 +134,16 @@ class Seat:
         tool = self.menu.tools.get(call.name)
         decision = Decision(self.worker, tool.name if tool else call.name, call.arguments, "model", basis, reason)
         if self.menu.is_own(call.name) and not objection:
-            objection = self.menu.fault(call) or (basis.shift.ending and "it was decided for an earlier order")
+            objection = "it was decided for work that is over" if basis.shift.ending else self.menu.fault(call)
         if objection:
-            outcome = self._refuse(decision, objection)
+            outcome = await job.gate.refuse(decision, Refusal("agent", objection))
         elif self.menu.is_own(call.name):
             outcome = await self._serve(call)
         else:
             outcome = await job.gate.act(decision)
         turn = self._turn(call, outcome, before)
         self._keep(turn)
-        self._rut.note(turn, self._state())
+        self._rut.note(turn, (self._state(), self.images))
         if not self.ending and (cause := self._rut.cause() or self._no_progress()):
             self.ending = Ending("failed", cause)
         return turn
@@ -156,12 +158,6 @@ class Seat:
         else:
             self.ending = Ending("failed", f"the model gave up: {call.arguments['reason']}")
         return Outcome("confirmed")
-
-    def _refuse(self, decision: Decision, objection: str) -> Outcome:
-        self.job.shift.budget.count_refusal()
-        said = {"tool": decision.tool, "arguments": decision.arguments, "by": "model", "reason": decision.reason}
-        self.job.log.add("refusal", self.worker, **said, guard="agent", message=objection)
-        return Outcome("refused", objection)
 
     def _turn(self, call: ToolCall, outcome: Outcome, before: conditions.Facts) -> Turn:
         turn = turn_of(call, outcome, self._hidden, self.room.result)
