@@ -17,6 +17,8 @@ from hireling.runtime.secrets import Secrets
 from hireling.runtime.toolbox import named
 
 DEFAULT_MAX_COST = 2.0
+# How servers say no without setting isError.
+LOOKS_FAILED = "result.error or result.success == False or text.lower().startswith('error:')"
 
 
 def choose_pack(options: Options) -> Pack:
@@ -34,8 +36,9 @@ def choose_pack(options: Options) -> Pack:
     if options.action_timeout:
         actions = [action.model_copy(update={"timeout": options.action_timeout}) for action in actions]
     if pack.folder is None:
-        actions = [Action(tool=[item.tool], reads=True) for item in observed if named(item.tool, options.allow)]
-        actions += [Action(tool=options.allow, timeout=options.action_timeout)]
+        rule = Action(tool=options.allow, timeout=options.action_timeout, rejected=LOOKS_FAILED)
+        looks = [item.tool for item in observed if named(item.tool, options.allow)]
+        actions = [rule.model_copy(update={"tool": looks, "reads": True}), rule]
     if denied := next((item.tool for item in observed if named(item.tool, options.deny)), None):
         raise UsageError(f"{denied} is both observed and denied. Leave out one of the two.")
     return pack.model_copy(

@@ -208,8 +208,9 @@ class Gate:
             self.ledger.doubt(action, "the run ended before the reply came")
             raise
         else:
-            self._observer.note_reply(reply)
             self.ledger.answer(action, reply)
+            if action.status != "rejected":
+                self._observer.note_reply(reply)
         finally:
             game.traffic += 1
         # A world that keeps its own time has moved on while the reply travelled.

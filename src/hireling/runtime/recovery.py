@@ -5,12 +5,14 @@ from hireling.runtime import conditions
 from hireling.runtime.budget import Budget
 from hireling.runtime.game import Game
 from hireling.runtime.gate import Gate
-from hireling.runtime.ledger import Action
+from hireling.runtime.journal import Event
+from hireling.runtime.ledger import Action, News
 from hireling.runtime.link import Lost
 from hireling.runtime.log import Log
 from hireling.runtime.replies import Reply
 
 SAVE_EVERY = 1000  # actions
+RECALLED = 1000
 
 
 class Recovery:
@@ -35,18 +37,16 @@ class Recovery:
             self._saved_at = traffic
 
     async def restore(self, budget: Budget) -> None:
-        game, journal, run_id = self._game, self._log.journal, self._log.run_id
+        journal, run_id = self._log.journal, self._log.run_id
         for by, count in journal.deciders(run_id).items():
             if count > budget.usage.decided_by[by]:  # the last intent reached the disk, and its count did not
                 budget.count_turn(by)
         doubtful = journal.unsettled(run_id)
         replies = await self._rebuild_world(set(doubtful)) if self.restorable else {}
+        self._recall(budget)
         for number, event in doubtful.items():
-            worker, tool, arguments = str(event.worker), event.data["tool"], event.data["arguments"]
-            if not (rule := game.toolbox.rule(tool, arguments)):
+            if not (action := self._action(event, budget)):
                 continue
-            before = conditions.with_absences(journal.state_at(run_id, number), game.pack.absent)
-            action = Action(number, worker, tool, arguments, rule, before, budget, event.data["at"], watched=False)
             self._gate.ledger.open[number] = action
             if number in replies:
                 self._gate.ledger.answer(action, replies[number])
@@ -55,8 +55,27 @@ class Recovery:
             else:
                 self._gate.ledger.doubt(action, "the run's process ended before the outcome was known")
             self._gate.occupy(action, event.data["at"])
-        for event in journal.latest(run_id, ["action"], 100):
+
+    def _recall(self, budget: Budget) -> None:
+        """Intervals go on running, and a late verdict is told again unless the agent has acted on it."""
+        latest: dict[str, Event] = {}
+        for event in self._log.recent(["action"], RECALLED):
             self._gate.recall(str(event.worker), event.data["tool"], event.data["arguments"], event.time)
+            latest[event.data["tool"]] = event
+        verdicts = {event.data["action"]: event.data for event in self._log.recent(["outcome"], RECALLED)}
+        for event in latest.values():
+            verdict = verdicts.get(event.seq, {})
+            if "settled_by" in verdict and not event.data["repeat"] and (action := self._action(event, budget)):
+                action.status = verdict["status"]
+                self._gate.ledger.news.append(News(action, doubted=True))
+
+    def _action(self, event: Event, budget: Budget) -> Action | None:
+        worker, tool, arguments = str(event.worker), event.data["tool"], event.data["arguments"]
+        if not (rule := self._game.toolbox.rule(tool, arguments)):
+            return None
+        state = self._log.journal.state_at(self._log.run_id, event.seq)
+        before = conditions.with_absences(state, self._game.pack.absent)
+        return Action(event.seq, worker, tool, arguments, rule, before, budget, event.data["at"], watched=False)
 
     async def _rebuild_world(self, wanted: set[int]) -> dict[int, Reply]:
         """Load the snapshot and do again what was done since. In the restored world, each happens once."""

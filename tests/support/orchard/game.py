@@ -10,7 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from hireling.gamekit import Host
 
 PACK = Path(__file__).parent
-games = []
+games, servers = [], []
 faults = {}
 """Tool name to a list of what goes wrong with its next calls: "lost" (done, no reply) or "dropped" (neither)."""
 
@@ -37,7 +37,7 @@ class World:
 def create_server(hosted=False, speed=1.0):
     server = MCPServer("orchard", version="1", log_level="CRITICAL")
     host = Host(server, new=World, restore=World.restore, hosted=hosted, speed=speed)
-    games[:] = [host]
+    games[:], servers[:] = [host], [server]
 
     async def receive(tool, who, **changes):
         world, fault = host.world, faults[tool].pop(0) if faults.get(tool) else None
@@ -90,6 +90,11 @@ def create_server(hosted=False, speed=1.0):
         return await receive("burn_orchard", "")
 
     return server
+
+
+def same_server():
+    """The last server again, for a world that outlives its runs."""
+    return servers[-1]
 
 
 def world():
