@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from hireling.planning.orders.language import JAPANESE_SCRIPT
@@ -36,5 +37,6 @@ def atoms(text: str) -> list[Atom]:
     return [Atom(match[0].casefold().translate(_FOLD), *match.span()) for match in found]
 
 
+@lru_cache(maxsize=2**14)
 def key_of(phrase: str) -> tuple[str, ...]:
     return tuple(atom.key for atom in atoms(normalise(phrase)))

@@ -124,9 +124,11 @@ def _opens(token: Token, clause: Clause, ahead: list[Token]) -> bool:
 
 
 def _is_infinitive(ahead: list[Token]) -> bool:
-    if not ahead or ahead[0].meaning.is_noun:
+    if not ahead:
         return False
     word = ahead[0]
+    if word.meaning.is_noun:
+        return bool(word.meaning.verbs) and any(token.has(Role.NUMBER) for token in ahead[1:2])
     verbal = word.meaning.verbs or word.has(Role.REFUSED, Role.SOURCE, Role.GET, Role.GO, Role.BE)
     counted = word.has(Role.TOTAL) or (len(ahead) > 1 and ahead[1].has(Role.NUMBER) and word.has(Role.FILLER))
     return not counted and bool(
@@ -136,6 +138,8 @@ def _is_infinitive(ahead: list[Token]) -> bool:
 
 def _is_whole(clause: Clause) -> bool:
     """Whether a clause asks for something already, so that "to do" after it can only say why."""
+    if clause.has(Role.GO) and clause.has(Role.TO) and clause.names_thing:
+        return True
     things = [at for at, token in enumerate(clause.tokens) if token.meaning.is_thing]
     if not things or any(token.has(Role.SOURCE) for token in clause.tokens[: things[0]]):
         return False

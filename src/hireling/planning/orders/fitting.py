@@ -117,25 +117,26 @@ class _Attempt:
             reaches = [verb.things for verb in mention.token.meaning.verbs if verb.goal == self.family]
             if None not in reaches:
                 allowed &= {thing for things in reaches for thing in things or ()}
-        takes_number = any(isinstance(parameter, Number) for parameter in self.spec.parameters.values())
-        found = []
-        for mention in self.request.mentions:
-            meaning = mention.token.meaning
-            held = self.nouns and mention not in self.nouns  # "a NOUN with THING"
-            placed = (
-                mention.case is Case.OBJECT
-                or held
-                or self.is_level
-                or (mention.case is Case.TARGET and not takes_number)
-            )
-            if placed and mention not in self.verbs and allowed & (meaning.things or meaning.loose_things):
-                found.append(mention)
+        found = [
+            mention
+            for mention in self.request.mentions
+            if self._may_be_object(mention) and allowed & mention.token.meaning.candidates
+        ]
         self._require(found or self.verbs)
         for mention in found:
-            allowed &= mention.token.meaning.things or mention.token.meaning.loose_things
+            allowed &= mention.token.meaning.candidates
         self._require(allowed)
         self.objects += found
         return [thing for thing in self.game.vocabulary[kind] if thing in allowed]
+
+    def _may_be_object(self, mention: Mention) -> bool:
+        if mention in self.verbs:
+            return False
+        if mention.case is Case.OBJECT or (self.nouns and mention not in self.nouns):  # "a NOUN with THING"
+            return True
+        if mention.case is Case.PLACE and self.spec.exclusive:
+            return self.request.has(Role.GO, Role.WANT)
+        return mention.case is not Case.SOURCE and (self.is_level or self.spec.exclusive)
 
     def _has_part(self, mention: Mention, things: set[str]) -> bool:
         token, meaning = mention.token, mention.token.meaning
@@ -146,13 +147,17 @@ class _Attempt:
                 return False  # the verb shows that the source is counted, and not its yield
             return not mention.compound or self.request.mentions[self.request.mentions.index(mention) - 1] in self.verbs
         if self.family in meaning.origin_of:
-            visited = self.verbs and mention.case is not Case.TARGET and self.spec.number != "total"
+            visited = (
+                (self.verbs or (things and self.request.has(Role.GET)))
+                and mention.case is not Case.TARGET
+                and self.spec.number != "total"
+            )
             return mention.case is Case.SOURCE or bool(visited)
         if self.family in meaning.setting_of:
             return self.is_level or self._is_scenery(mention, things)
         if mention.case is Case.SOURCE and not mention.counted:
             starts_there = self.spec.exclusive and self.objects and meaning.is_thing
-            return bool(starts_there or (meaning.things | meaning.loose_things) & self.game.needs(things))
+            return bool(starts_there or meaning.candidates & self.game.needs(things))
         return token.has(*_GENERAL) and not meaning.is_thing
 
     def _is_scenery(self, mention: Mention, things: set[str]) -> bool:
@@ -178,7 +183,7 @@ class _Attempt:
         if not wanted:
             self._require(not values or (values == [1] and things))
             self._require(self.verbs or not request.has(Role.ARTICLE))
-            self._require(("all" in request.modes) == (self.spec.number == "all") or not self.spec.like)
+            self._require(("all" in request.modes) == (self.spec.number == "all"))
             return {}
         self._require(len(values) <= 1 and len(wanted) == 1)
         [(key, bounds)] = wanted.items()

@@ -70,7 +70,8 @@ def _share_words(requests: list[Request], game: Game) -> list[Request]:
     for at, request in enumerate(requests):
         listed = [requests[other] for other in _list_around(requests, at)]
         head = listed[-1] if request.japanese else listed[0]
-        if request is not head and request.things:
+        joined = Link.AND in (request.link, requests[min(at + 1, len(requests) - 1)].link)
+        if request is not head and request.things and (request.counted or joined):
             lent = request.with_mentions(head.verbs)
             if isinstance(fit(lent, game), Goal) or not isinstance(fit(request, game), Goal):
                 request = lent
@@ -108,5 +109,5 @@ def _is_means(request: Request, later: list[Request], game: Game) -> bool:
     if doubt.kind not in (Kind.HOW_MANY, Kind.WHICH) or not later[0].verbs or later[0].link is not Link.AND:
         return False
     needs = game.needs(things_of(goal))
-    named = [mention.token.meaning.things | mention.token.meaning.loose_things for mention in request.things]
+    named = [mention.token.meaning.candidates for mention in request.things]
     return bool(needs) and all(things & needs for things in named if things)

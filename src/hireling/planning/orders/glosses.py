@@ -106,10 +106,13 @@ def _gaps(clauses: list[Clause], *, capable: bool) -> list[Gap]:
             places, run = zip(*group, strict=True)
             is_verb = bool(anchors) and not clause.has_verb and (run[0].start < anchors[0]) != run[0].japanese
             # A word beside a thing may make another thing of it, and "and ..." adds a task, however idle it sounds.
-            qualifies = any(token.meaning.is_noun for token in words[max(places[0] - 1, 0) : places[-1] + 2])
+            beside = words[max(places[0] - 1, 0) : places[-1] + 2]
+            qualifies = any(token.meaning.is_noun for token in beside) or beside[0].has(Role.NUMBER, Role.ARTICLE)
             adds = not anchors and any(other.link is Link.AND for other in clauses[at : at + 2])
             # A small model knows little Japanese, and takes a detail that follows a request for small talk.
-            hard = run[0].japanese or (not is_verb and any(other.names_thing for other in clauses[: at + 1]))
+            hard = run[0].japanese or (
+                not is_verb and any(other.names_thing or other.has_verb for other in clauses[: at + 1])
+            )
             if qualifies or adds or (hard and not capable):
                 return []
             gaps.append(Gap(run[0].start, run[-1].end, is_verb))

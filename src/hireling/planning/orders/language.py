@@ -49,6 +49,8 @@ class Role(StrEnum):
     MORE = auto()
     POINTS = auto()
     LESS = auto()
+    STEER = auto()
+    """A verb that means "bring" only before "to" and a number."""
     TOTAL = auto()
     UP_TO = auto()
     # How a thing takes part.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hireling.planning.orders.atoms import key_of
@@ -62,8 +62,13 @@ class Meaning:
         )
 
     @property
+    def candidates(self) -> frozenset[str]:
+        """The things that it may name. A name or alias outranks a loose word."""
+        return self.things or self.loose_things
+
+    @property
     def is_thing(self) -> bool:
-        return bool(self.things or self.loose_things)
+        return bool(self.candidates)
 
     @property
     def is_noun(self) -> bool:
@@ -88,10 +93,9 @@ class Lexicon:
         ]
         game = _gather(form for entry in entries for form in _forms(*entry))
         for key, meaning in game.items():
-            general = self.meanings.get(key, Meaning())
-            if meaning.roles and general.roles:  # an inflection that happens to spell a general word
-                meaning = replace(meaning, roles=meaning.roles | general.roles)
-            self.meanings[key] = meaning | Meaning(general.roles & _SHARED_ROLES)
+            if general := self.meanings.get(key):  # an inflection that happens to spell a general word keeps it all
+                meaning |= Meaning(general.roles if meaning.roles else general.roles & _SHARED_ROLES)
+            self.meanings[key] = meaning
         for name in names:
             if (key := key_of(name)) and key not in game:
                 self.meanings[key] = Meaning(frozenset({Role.NAME}), worker=name)
@@ -153,10 +157,10 @@ def _each(words: Iterable[str], meaning: Meaning) -> Iterator[tuple[str, Meaning
     return ((word.replace("_", " "), meaning) for word in words)
 
 
-def _forms(phrase: str, meaning: Meaning) -> Iterator[tuple[str, Meaning]]:
+@lru_cache(maxsize=2**12)
+def _forms(phrase: str, meaning: Meaning) -> list[tuple[str, Meaning]]:
     if meaning.verbs:
-        yield from ((form, meaning | _role(role) if role else meaning) for form, role in verb_forms(phrase))
-        return
-    for spelling in dict.fromkeys((phrase, phrase.replace(" ", ""))):
-        yield spelling, meaning
-        yield from ((plural, replace(meaning, plural=True)) for plural in plurals(spelling))
+        return [(form, meaning | _role(role) if role else meaning) for form, role in verb_forms(phrase)]
+    spellings = dict.fromkeys((phrase, phrase.replace(" ", "")))
+    several = replace(meaning, plural=True)
+    return [(word, meaning) for word in spellings] + [(form, several) for word in spellings for form in plurals(word)]

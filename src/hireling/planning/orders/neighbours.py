@@ -1,8 +1,10 @@
 """Decides the words whose role depends on their neighbours."""
 
 import re
+from dataclasses import replace
 
 from hireling.planning.orders.language import Role, japanese
+from hireling.planning.orders.lexicon import Meaning
 from hireling.planning.orders.tokens import Token
 
 _KATAKANA = re.compile("[\u30a1-\u30fa]")
@@ -32,37 +34,53 @@ def _is_climb(one: Token, two: Token, three: Token, four: Token) -> bool:
 
 
 def _english(before: Token, token: Token, after: Token, second: Token) -> Token:
-    if token.text == "+" and after.has(Role.NUMBER) and after.start == token.end and before.end != token.start:
-        return token.as_role(Role.MORE)
-    if token.text == "-" and before.has(Role.NUMBER) and after.has(Role.NUMBER):
-        return token.as_role(Role.EITHER)
+    word, meaning = token.text.casefold(), token.meaning
+    if roles := _english_roles(before, token, after, second):
+        return token.as_role(*roles)
+    if token.has(Role.ARTICLE) and after.has(Role.POINTS):
+        return replace(token, meaning=meaning | Meaning(frozenset({Role.NUMBER}), 1))
+    if word.endswith(("'s", "’s")) and not meaning.roles and not after.meaning.is_noun:
+        return replace(token, meaning=meaning | Meaning(frozenset({Role.BE})))
+    if meaning.verbs and before.has(Role.TO) and after.has(Role.NUMBER) and meaning.is_noun:
+        return replace(token, meaning=Meaning(verbs=meaning.verbs))
+    if meaning.is_noun and (before.text.casefold().split()[-1:] == ["the"] or before.has(Role.ARTICLE)):
+        return token if meaning.noun_of else replace(token, meaning=replace(meaning, verbs=frozenset()))
+    return token
+
+
+def _english_roles(before: Token, token: Token, after: Token, second: Token) -> list[Role]:
+    word = token.text.casefold()
+    counts = after.has(Role.NUMBER)
+    if word == "+" and counts and after.start == token.end and before.end != token.start:
+        return [Role.MORE]
+    if word == "-" and before.has(Role.NUMBER) and counts:
+        return [Role.EITHER]
+    if word == "keep" and counts:
+        return [Role.TOTAL]
+    if (word == "out" and before.meaning.verbs) or (word == "so" and before.has(Role.BE) and after.unknown):
+        return [Role.FILLER]
     if token.has(Role.NO):
         alone = after.has(Role.PAUSE, Role.CANCEL, Role.CORRECTION, Role.NUMBER, Role.SUBJECT, Role.ARTICLE)
         commands = after.meaning.verbs and not after.meaning.is_thing and not after.text.endswith("ing")
-        return token.as_role(Role.CANCEL) if alone or commands else token
-    if token.has(Role.CORRECTION) and token.text.casefold().startswith("make"):
-        names_amount = after.meaning.is_thing or after.has(Role.NUMBER, Role.ARTICLE)
-        return token if names_amount else token.as_role(Role.GET, Role.PRONOUN)
+        return [Role.CANCEL] if alone or commands else []
+    if token.has(Role.CORRECTION) and word.startswith("make"):  # "make it 5" corrects, and "make it" asks
+        return [] if after.meaning.is_thing or counts or after.has(Role.ARTICLE) else [Role.GET, Role.PRONOUN]
     if token.has(Role.NAME) and before.has(Role.TO):
-        return token.as_role(Role.LIMIT)
-    if before.has(Role.PAUSE, Role.JOIN, Role.PLEASE, Role.WANT) and (
-        after.meaning.is_noun or after.has(Role.NUMBER, Role.DETERMINER)
-    ):
-        if token.has(Role.MEASURE):
-            return token.as_role(Role.REFUSED)
-        if token.has(Role.PRAISE) and before.has(Role.PAUSE):
-            return token.as_role(Role.BE)
-    if token.text.casefold() == "keep" and after.has(Role.NUMBER):
-        return token.as_role(Role.TOTAL)
-    if token.text.casefold() == "out" and before.meaning.verbs:
-        return token.as_role(Role.FILLER)
+        return [Role.LIMIT]
     if token.has(Role.DELEGATE) and not before.has(Role.SUBJECT, Role.TOTAL):
-        who = second if after.has(Role.DETERMINER) else after
-        if who.has(Role.NAME, Role.SOMEONE) or (
-            who.meaning.noun_of and who.meaning.setting_of and not who.meaning.is_thing
-        ):
-            return token.as_role(Role.FILLER)
-    return token
+        return [Role.FILLER] if _is_worker(second if after.has(Role.DETERMINER) else after) else []
+    if counts or after.meaning.is_noun or after.has(Role.DETERMINER):
+        if token.has(Role.MEASURE) and before.has(Role.PAUSE, Role.JOIN, Role.PLEASE, Role.WANT):
+            return [Role.REFUSED]
+        if token.has(Role.PRAISE) and before.has(Role.PAUSE):
+            return [Role.BE]
+    return []
+
+
+def _is_worker(token: Token) -> bool:
+    """A pack's word for its workers is the noun of the goal that gets more, and a setting of the others."""
+    meaning = token.meaning
+    return token.has(Role.NAME, Role.SOMEONE) or bool(meaning.noun_of and meaning.setting_of and not meaning.is_thing)
 
 
 def _japanese(before: Token, token: Token, after: Token, second: Token) -> Token:
@@ -70,8 +88,10 @@ def _japanese(before: Token, token: Token, after: Token, second: Token) -> Token
         return token.as_role()
     if token.has(Role.NO):
         return token.as_role(Role.CANCEL)
+    if token.has(Role.AUXILIARY) and before.text.endswith(("て", "で")):
+        return token.as_role(Role.FILLER)
     if token.has(Role.AUXILIARY) and not token.meaning.of_game:  # on its own, it is a verb in its own right
-        return token.as_role(Role.FILLER if before.text.endswith(("て", "で")) else Role.REFUSED)
+        return token.as_role(Role.REFUSED)
     if token.has(Role.ONLY) and before.has(Role.NUMBER, Role.UNIT):
         return token.as_role(Role.MORE)
     if token.text in ("だから", "でも"):

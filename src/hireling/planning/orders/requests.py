@@ -73,7 +73,7 @@ class Request:
 
     @property
     def wanted(self) -> bool:
-        return self.has(Role.WANT, Role.GET)
+        return self.has(Role.WANT, Role.GET, Role.PURPOSE)
 
     @property
     def commands(self) -> bool:
@@ -101,7 +101,11 @@ class Request:
 
     def _leads(self, mention: Mention) -> bool:
         plain = mention.case is Case.OBJECT and not mention.counted and not mention.token.japanese
-        return plain and mention is self.mentions[0] and (len(self.mentions) > 1 or bool(self.numbers))
+        return (
+            plain
+            and mention is self.mentions[0]
+            and (len(self.mentions) > 1 or bool(self.numbers) or self.has(Role.ALL))
+        )
 
     def __add__(self, other: "Request") -> "Request":
         """Two fragments as one request."""
@@ -138,6 +142,7 @@ def take_apart(clause: Clause) -> Request:
         limits += [token for token in words if token.has(Role.LESS)]
     if numbers:
         limits += [token for token in words if token.has(Role.VAGUE) and token.text.casefold() != "enough"]
+    steered = any(at and words[at - 1].has(Role.TO, Role.UP_TO) for at in numbers)
     return Request(
         tuple(clause.tokens),
         clause.link,
@@ -145,8 +150,12 @@ def take_apart(clause: Clause) -> Request:
         tuple(words[at] for at in numbers),
         frozenset({"all"}) if clause.has(Role.ALL) and mentions and not numbers else _modes(words, numbers),
         tuple(limits),
-        tuple(token for token in words if token.unknown or token.has(Role.REFUSED)),
+        tuple(token for token in words if token.unknown or _is_foreign(token, steered)),
     )
+
+
+def _is_foreign(token: Token, steered: bool) -> bool:
+    return token.has(Role.REFUSED) and not (steered and token.has(Role.STEER))
 
 
 def _mention(words: list[Token], at: int, clause: Clause) -> Mention:
@@ -200,7 +209,7 @@ def _japanese_case(words: list[Token], at: int) -> Case:
 
 def _is_bound(words: list[Token], at: int) -> bool:
     """Whether a number is a ceiling, as in "make up to 5", and not a level that something is brought up to."""
-    return at >= 2 and words[at - 1].has(Role.UP_TO) and bool(words[at - 2].meaning.verbs) and not any(
+    return at >= 2 and words[at - 1].has(Role.UP_TO) and bool(words[at - 2].meaning.verbs) and not words[at - 2].has(Role.FILLER) and not any(
         token.meaning.is_thing or token.has(Role.GET, Role.TOTAL, Role.PRONOUN) for token in words[: at - 1]
     ) and any(token.meaning.is_thing for token in words[at:])  # fmt: skip
 
@@ -224,7 +233,9 @@ def _modes(words: list[Token], numbers: list[int]) -> frozenset[Mode]:
     rise = beside(Role.MORE, -1, 1) or (not total and any(token.has(Role.MORE, Role.POINTS) for token in words))
     if total and marker == 1:  # "add, so that there are 30" is one total
         rise = beside(Role.MORE, -1)
-    if words and words[0].has(Role.HAVE) and not (rise or total or acts):  # "have 20 X ready"
+    made = any(token.meaning.verbs and token.has(Role.PAST) for token in words)
+    if (total and made) or (words and words[0].has(Role.HAVE) and not (rise or total or acts)):
+        # "See that 20 X are made" and "have 20 X ready" may mean either.
         rise = total = True
     found: dict[Mode, bool] = {"rise": rise, "total": total}
     return frozenset(mode for mode, present in found.items() if present)

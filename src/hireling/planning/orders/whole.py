@@ -34,26 +34,26 @@ def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doub
         said = {mood for _, mood in parts}
         kind = Kind.NEGATIVE if Mood.NEGATION in said else Kind.QUESTION if Mood.QUESTION in said else Kind.NOTHING
         return [], [Doubt(kind)]
-    doubts += [part.doubt(kind) for part, mood in parts if (kind := _objection(part, mood, fitted, game))]
+    doubts += [part.doubt(why) for part, mood in parts if (why := _objection(part, mood, fitted, game))]
     fitted = [pair for at, pair in enumerate(fitted) if not _is_on_the_way(fitted, at, game)]
     doubts += _clashes(fitted, game)
     return ([], doubts) if doubts else (list(dict.fromkeys(goal for _, goal in fitted)), [])
 
 
 def _with_yields(parts: list[tuple[Request, Mood]], game: Game) -> Iterator[tuple[Request, Mood]]:
-    """In "work the source for 20 X", what looks like a purpose is the thing asked for."""
+    """In "go to the market for 20 X", what looks like a purpose is the thing asked for."""
     for at, (part, mood) in enumerate(parts):
         before, mood_before = parts[at - 1]
-        if (
-            at
-            and mood is Mood.PURPOSE
-            and part.has(Role.PURPOSE)
-            and mood_before is Mood.REQUEST
-            and not before.counted
-        ):
-            yields = part.has(Role.TOTAL) or (part.things and isinstance(fit(before + part, game), Goal))
-            mood = Mood.REQUEST if part.numbers and yields else mood
+        if at and mood is Mood.PURPOSE and part.has(Role.PURPOSE) and mood_before is Mood.REQUEST:
+            names_goal = part.has(Role.TOTAL) or (part.things and isinstance(fit(before + part, game), Goal))
+            if part.numbers and not before.counted and (names_goal or (part.mentions and _is_trip(before, game))):
+                mood = Mood.REQUEST
         yield part, mood
+
+
+def _is_trip(request: Request, game: Game) -> bool:
+    goal = fit(request, game)
+    return game.goals[goal.name].exclusive if isinstance(goal, Goal) else request.has(Role.GO)
 
 
 def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request], list[Doubt]]:
@@ -114,19 +114,15 @@ def _objection(part: Request, mood: Mood, fitted: Fitted, game: Game) -> Kind | 
         second_task = part.has(Role.SEQUENCE) and part.verbs and part.things
         return Kind.CONDITION if priced or second_task or part.has(Role.EACH, Role.DURATION) else None
     # A remark that counts a thing, and is about neither the past nor what there is, may be a wish.
-    reports = part.has(Role.HAVE, Role.PAST) or part.japanese
+    reports = part.has(Role.HAVE, Role.PAST, Role.ONLY, Role.EACH) or (part.has(Role.BE) and part.has(Role.AT))
     wanted = {thing for _, goal in fitted for thing in things_of(goal)}
     other = any(m.token.meaning.is_thing and not m.token.meaning.things & wanted for m in part.things)
-    return (
-        Kind.CONFLICT
-        if part.numbers and other and not reports and not part.has(Role.ONLY, Role.AT, Role.EACH)
-        else None
-    )
+    return Kind.CONFLICT if part.numbers and other and not reports else None
 
 
 def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kind | None:
     meanings = [mention.token.meaning for mention in negation.mentions]
-    named = {thing for meaning in meanings for thing in meaning.things or meaning.loose_things}
+    named = {thing for meaning in meanings for thing in meaning.candidates}
     exact = {thing for meaning in meanings for thing in meaning.things}
     family, things = game.family(goal.name), things_of(goal)
     afterwards = negation.tokens[0].start > request.tokens[0].start
