@@ -1,0 +1,7 @@
+// What a pack's view may import, as "/static/kit.js".
+
+export { h, render, submitted } from "./lib/dom.js";
+export { Easel, at, box, line, noise, oval, picture, shape } from "./lib/easel.js";
+export { figure } from "./lib/figure.js";
+export { clipped, clock, number, spaced } from "./lib/format.js";
+export { button, meter } from "./lib/parts.js";

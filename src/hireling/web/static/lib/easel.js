@@ -1,0 +1,159 @@
+// A canvas for a tile map, sharp at any size, with a camera that glides.
+
+const FONT = "system-ui, sans-serif";
+const EASE_MS = 70;
+const LEAP = 8; // tiles: further than this, a thing is set down and does not glide
+
+export class Easel {
+  #size = [0, 0];
+  #camera = null;
+  #backdrop = {};
+  #places = new Map();
+  #last = 0;
+  #elapsed = 0;
+  #bubbles = [];
+
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.pen = canvas.getContext("2d");
+    new ResizeObserver(([{ contentRect }]) => (this.#size = [contentRect.width, contentRect.height])).observe(canvas);
+  }
+
+  /**
+   * Starts a frame, after which the pen's unit is one tile. The whole map is shown if its tiles can be `least` pixels
+   * wide; else the camera follows `focus`. False if there is no room to draw in.
+   */
+  begin({ columns, rows, least, focus }) {
+    const [width, height] = this.#size;
+    if (!width || !height) return false;
+    const now = performance.now();
+    [this.#elapsed, this.#last, this.#bubbles] = [now - this.#last, now, []];
+    const [wide, high] = this.#size.map((side) => Math.round(side * devicePixelRatio));
+    if (this.canvas.width !== wide || this.canvas.height !== high) Object.assign(this.canvas, { width: wide, height: high });
+    this.tile = Math.max(least, Math.min(width / columns, height / rows));
+    const within = (at, seen, all) => (seen >= all ? all / 2 : Math.min(Math.max(at, seen / 2), all - seen / 2));
+    const wanted = [within(focus[0], width / this.tile, columns), within(focus[1], height / this.tile, rows)];
+    this.#camera = this.#towards(this.#camera ?? wanted, wanted, 6 * EASE_MS);
+    const unit = this.tile * devicePixelRatio;
+    const corner = [wide / 2 - this.#camera[0] * unit, high / 2 - this.#camera[1] * unit].map(Math.round);
+    this.pen.resetTransform();
+    this.pen.clearRect(0, 0, wide, high);
+    this.pen.setTransform(unit, 0, 0, unit, ...corner);
+    this.pen.lineCap = this.pen.lineJoin = "round";
+    return true;
+  }
+
+  /** Draws what never moves, with `margin` tiles round the map. `paint` is called only when `key` or the zoom changes. */
+  backdrop(key, { columns, rows, margin }, paint) {
+    const { a: unit, e: left, f: top } = this.pen.getTransform();
+    const edge = Math.round(margin * unit);
+    if (this.#backdrop.key !== key || this.#backdrop.unit !== unit) {
+      const picture = new OffscreenCanvas(columns * unit + 2 * edge, rows * unit + 2 * edge);
+      const pen = Object.assign(picture.getContext("2d"), { lineCap: "round", lineJoin: "round" });
+      pen.setTransform(unit, 0, 0, unit, edge, edge);
+      paint(pen);
+      this.#backdrop = { key, unit, picture };
+    }
+    this.pen.save();
+    this.pen.resetTransform();
+    this.pen.drawImage(this.#backdrop.picture, left - edge, top - edge);
+    this.pen.restore();
+  }
+
+  /** Where to draw a thing on its way to `place`, since states come in steps. */
+  glide(name, place, milliseconds = EASE_MS) {
+    const from = this.#places.get(name) ?? place;
+    const far = Math.hypot(from[0] - place[0], from[1] - place[1]) > LEAP;
+    this.#places.set(name, far ? place : this.#towards(from, place, milliseconds));
+    return this.#places.get(name);
+  }
+
+  /** Outlined text, of one size at any zoom. */
+  label(text, x, y, { colour = "#fff", size = 11 } = {}) {
+    this.#inPixels(x, y, (pen, left, top) => {
+      Object.assign(pen, { font: `700 ${size}px ${FONT}`, fillStyle: colour, strokeStyle: "#1b1a17d0", lineWidth: 3 });
+      pen.strokeText(text, left, top);
+      pen.fillText(text, left, top);
+    });
+  }
+
+  /** A speech bubble that points at x, y. It moves up to clear others, and is left out if there is no room. */
+  bubble(text, x, y, colour) {
+    this.#inPixels(x, y, (pen, tipX, tipY) => {
+      if (tipX < 0 || tipX > this.#size[0] || tipY > this.#size[1]) return;
+      pen.font = `600 12px ${FONT}`;
+      const width = pen.measureText(text).width + 18;
+      const left = Math.min(Math.max(tipX - width / 2, 4), this.#size[0] - width - 4);
+      const clear = (top) => this.#bubbles.every(([l, t, w]) => l > left + width || l + w < left || Math.abs(t - top) > 24);
+      const top = [30, 56, 82].map((rise) => Math.max(tipY - rise, 4)).find(clear);
+      if (top === undefined) return;
+      this.#bubbles.push([left, top, width]);
+      pen.globalAlpha = 0.96;
+      shape(pen, colour, [tipX - 4, top + 21, tipX + 4, top + 21, tipX, Math.max(tipY, top + 26)]);
+      box(pen, colour, left, top, width, 22, 8);
+      box(pen, "#fffdf6", left + 1.5, top + 1.5, width - 3, 19, 6.5);
+      pen.fillStyle = "#2a2118";
+      pen.fillText(text, left + width / 2, top + 11.5);
+    });
+  }
+
+  #inPixels(x, y, draw) {
+    const point = this.pen.getTransform().transformPoint({ x, y });
+    this.pen.save();
+    this.pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    Object.assign(this.pen, { textAlign: "center", textBaseline: "middle" });
+    draw(this.pen, point.x / devicePixelRatio, point.y / devicePixelRatio);
+    this.pen.restore();
+  }
+
+  #towards(from, to, milliseconds) {
+    const share = 1 - Math.exp(-this.#elapsed / milliseconds);
+    return from.map((value, axis) => value + (to[axis] - value) * share);
+  }
+}
+
+function filled(pen, colour, trace) {
+  pen.fillStyle = colour;
+  pen.beginPath();
+  trace();
+  pen.fill();
+}
+
+function through(pen, points) {
+  for (let at = 0; at < points.length; at += 2) pen.lineTo(points[at], points[at + 1]);
+}
+
+export const box = (pen, colour, x, y, width, height, radius = 0) =>
+  filled(pen, colour, () => pen.roundRect(x, y, width, height, radius));
+export const oval = (pen, colour, x, y, across, down = across) =>
+  filled(pen, colour, () => pen.ellipse(x, y, across, down, 0, 0, 2 * Math.PI));
+export const shape = (pen, colour, points) => filled(pen, colour, () => through(pen, points));
+
+export function line(pen, colour, width, points) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width }).beginPath();
+  through(pen, points);
+  pen.stroke();
+}
+
+/** Draws with the origin at x, y. */
+export function at(pen, x, y, draw, scale = 1) {
+  pen.save();
+  pen.translate(x, y);
+  pen.scale(scale, scale);
+  draw();
+  pen.restore();
+}
+
+/** From 0 to 1, and always the same for the same numbers: for scattering tufts and pebbles. */
+export function noise(x, y, salt = 0) {
+  const wave = Math.sin(x * 127.1 + y * 311.7 + salt * 74.7) * 43758.5453;
+  return wave - Math.floor(wave);
+}
+
+/** A small picture for use in an <img>, drawn once on a square from -0.5 to 0.5. */
+export function picture(draw) {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 64 });
+  const pen = Object.assign(canvas.getContext("2d"), { lineCap: "round", lineJoin: "round" });
+  at(pen, 32, 32, () => draw(pen), 64);
+  return canvas.toDataURL();
+}
