@@ -11,6 +11,7 @@ class _Bill:
         self.sites = sites
         self.crafts = {}  # products before their parts
         self.raw = {}  # to be won, or picked up where it lies
+        self.gross = {}  # what the unfinished products take in all, as if no part were in stock
         self.circular = []
         self.spare = {item: town.have(item) for item in town.state["stock"]}
         self.lying = _add(_total(town.stations()), town.piled)
@@ -19,9 +20,12 @@ class _Bill:
             _add(self.for_sites, _lacking(town.rules["buildings"][site["kind"]]["needs"], site["goods"]))
         for item in self.spare:
             # Not their sum: a site's share counts as stock on its way there, and the order would overshoot.
-            self.need(item, max(levels.get(item, 0) - town.elsewhere.get(item, 0), self.for_sites.get(item, 0)), [])
+            count = max(levels.get(item, 0) - town.elsewhere.get(item, 0), self.for_sites.get(item, 0))
+            if count or self.spare[item] < 0:
+                self.need(item, count, max(1, count - self.spare[item]), [])
 
-    def need(self, item: str, count: int, used_for: list[str]) -> None:
+    def need(self, item: str, count: int, gross: int, used_for: list[str]) -> None:
+        _add(self.gross, {item: gross})
         short = max(0, count - self.spare[item])
         self.spare[item] += short - count
         recipe = self.town.rules["recipes"].get(item)
@@ -33,7 +37,7 @@ class _Bill:
         elif short > found:
             _add(self.crafts, {item: short - found})
             for material, each in recipe["needs"].items():
-                self.need(material, each * (short - found), [*used_for, item])
+                self.need(material, each * (short - found), each * gross, [*used_for, item])
 
     def to_win(self, item: str) -> int:
         return max(0, self.raw.get(item, 0) - max(0, self.lying.get(item, 0)))

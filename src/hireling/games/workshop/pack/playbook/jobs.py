@@ -103,13 +103,13 @@ def _clear_job(town: _Town, station: dict, item: str, count: int) -> dict:
 
 
 def _gather_job(town: _Town, bill: _Bill, me: dict) -> dict | None:
-    """What a container needs comes first, then what other sites need, then what is scarcest."""
+    """What a container needs comes first, then what other sites need, then whatever lags furthest behind."""
     for_box = town.rules["buildings"]["container"]["needs"] if _named(bill.sites, "container") else {}
     last_free_hands = for_box and not town.notes and town.room() < town.rules["stack"]
 
     def urgency(item: str) -> tuple:
         have = max(0, town.have(item))
-        return have >= for_box.get(item, 0), have >= bill.for_sites.get(item, 0), have / (have + bill.raw[item])
+        return have >= for_box.get(item, 0), have >= bill.for_sites.get(item, 0), bill.gross[item] / bill.raw[item]
 
     for item in sorted(bill.raw, key=urgency):
         if last_free_hands and item not in for_box:

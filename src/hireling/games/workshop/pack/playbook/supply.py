@@ -5,7 +5,7 @@ _LOOK_AGAIN = 5  # seconds, when what it waits for has no set time
 
 
 def supply(goals: list[dict], state: dict, crew: dict) -> dict:
-    """Work towards all the goals at once, with whatever summoning, gathering, planting, building and crafting it takes."""
+    """Work towards all the goals at once, with whatever gathering, planting, building and crafting it takes."""
     town = _Town(state, crew)
     order = _Order(goals, town)
     wanted = _decide_buildings(town, order, crew["note"] or {})
@@ -14,12 +14,13 @@ def supply(goals: list[dict], state: dict, crew: dict) -> dict:
     cause = _why_impossible(town, bill, order, wanted, crew["lead"])
     if cause:
         return {"failure": cause}
-    plan = {"reason": f"Still to {bill.summary()}" if bill.summary() else "", "steps": [], "note": wanted}
+    steps = []
+    plan = {"reason": f"Still to {bill.summary()}" if bill.summary() else "", "steps": steps, "note": wanted}
 
     def give(actor: dict, step: dict | None) -> bool:
         if step:
             town.assign(actor, step)
-            plan["steps"].append(step | {"id": f"{actor['name']}@{state['time']:.2f}", "worker": actor["name"]})
+            steps.append(step | {"id": f"{actor['name']}@{state['time']:.2f}", "worker": actor["name"]})
         return step is not None
 
     give(state["avatar"], _summon_job(town, bill, order, unplaced))
