@@ -76,6 +76,7 @@ CREATE TABLE skill_uses (
     skill     INTEGER NOT NULL,
     task      TEXT NOT NULL,
     arguments TEXT NOT NULL,
+    created   REAL NOT NULL,
     UNIQUE (skill, task)
 );
 

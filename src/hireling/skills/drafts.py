@@ -38,7 +38,8 @@ class Draft:
 
 def read_draft(reply: str, known: Mapping[str, Function]) -> Draft:
     """`known` are the skills that it may call without defining them. Raises Unfit."""
-    code = "\n".join(_BLOCK.findall(reply.replace("\r\n", "\n"))) or reply
+    reply = re.sub(r"\r\n?", "\n", reply)
+    code = "\n".join(_BLOCK.findall(reply)) or reply
     match _parse(code).body[-1:]:
         case [
             ast.Expr(ast.Call(ast.Name(name)) as call, col_offset=0) | ast.Assign(_, ast.Call(ast.Name(name)) as call)
@@ -64,7 +65,7 @@ def read_skills(source: str) -> tuple[str, dict[str, Function]]:
         assigns = isinstance(node, ast.Assign | ast.AnnAssign)
         if not (defines or assigns or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))):
             raise Unfit(f"Line {node.lineno}: only imports, constants and functions may stand outside a function.")
-    source = _annotated(source, tree).strip()
+    source = _annotated(source, tree).rstrip()
     skills = skills_in(source)
     for name, skill in skills.items():
         if not skill.doc:

@@ -4,12 +4,15 @@ import json
 import re
 import sqlite3
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from hireling.runtime.journal import Journal
 from hireling.runtime.store import Store
 from hireling.skills.functions import Function, skills_in
 
@@ -85,6 +88,16 @@ class Library:
         """
         return [(name, json.loads(text)) for name, text in self._store.query(sql, [*self._here, plain(task)])]
 
+    def clash(self, skills: Mapping[str, Function]) -> str | None:
+        """Why these would break a skill that calls an earlier version of one."""
+        entries = self.entries()
+        changed = {name for name in skills.keys() & entries if not skills[name].can_replace(entries[name].function)}
+        for caller in entries.values() if changed else ():
+            if caller.name not in skills and (called := sorted(caller.function.needs & changed)):
+                signature = entries[called[0]].function.signature
+                return f"{caller.name} calls {signature}. Keep those parameters, or choose another name."
+        return None
+
     def keep(self, skills: Iterable[Function], origin: str) -> list[str]:
         """Store each as a new version, unless it is the latest already and in service. Returns those stored."""
         stored = []
@@ -110,14 +123,34 @@ class Library:
                 db.execute(f"UPDATE skills SET {change} WHERE number = ?", [entry.number])
                 if worked and task:
                     db.execute(
-                        "INSERT INTO skill_uses VALUES (?, ?, ?) "
+                        "INSERT INTO skill_uses VALUES (?, ?, ?, ?) "
                         "ON CONFLICT DO UPDATE SET arguments = excluded.arguments",
-                        [entry.number, plain(task), json.dumps(arguments)],
+                        [entry.number, plain(task), json.dumps(arguments), time.time()],
                     )
 
     def remove(self, names: Iterable[str]) -> None:
         with self._store.transaction() as db:
             db.executemany(f"DELETE FROM skills WHERE {_HERE} AND name = ?", [(*self._here, name) for name in names])
+
+    def copy_to(self, store: Store, until: float) -> "Library":
+        """A copy in an empty store, without what was learned after that time."""
+        skills = self._store.query(f"SELECT * FROM skills WHERE {_HERE} AND created < ?", [*self._here, until])
+        uses = self._store.query("SELECT * FROM skill_uses WHERE created < ?", [until])
+        with store.transaction() as db:
+            db.executemany(f"INSERT INTO skills VALUES ({', '.join('?' * 12)})", skills)
+            db.executemany("INSERT INTO skill_uses VALUES (?, ?, ?, ?)", uses)
+        return Library(store, self.game, self.name)
+
+
+@contextmanager
+def open_library(journal: Journal, game: str, name: str, model: object) -> Iterator[Library]:
+    """The replay of a run has the skills that the run began with, or it would skip the writing. It keeps none."""
+    library = Library(journal.store, game, name)
+    if not (isinstance(model, str) and model.startswith("replay:")) or model.endswith(".jsonl"):
+        yield library
+        return
+    with TemporaryDirectory() as folder, Journal.open(Path(folder)) as scratch:
+        yield library.copy_to(scratch.store, journal.find(model.removeprefix("replay:")).created)
 
 
 def nearest(skills: Iterable[Function], task: str) -> list[str]:

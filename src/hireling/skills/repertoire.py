@@ -75,18 +75,14 @@ class Repertoire:
 
     def clash(self, drafted: Mapping[str, Function]) -> str | None:
         """Why these cannot stand beside the skills that there are."""
-        for name, skill in drafted.items():
-            if name in self._taken:
-                return f"The playbook already has {name}. Call it, or choose another name."
-            if (old := self._entries.get(name)) and not skill.can_replace(old.function):
-                for other in self._entries.values():
-                    if other.name not in drafted and name in other.function.needs:
-                        return f"{other.name} calls {old.function.signature}. Keep those parameters, or rename yours."
-        return None
+        if name := next((name for name in drafted if name in self._taken), None):
+            return f"The playbook already has {name}. Call it, or choose another name."
+        return self.library.clash(drafted)
 
     def _ranked(self, task: str) -> list[Function]:
-        by_record = sorted(self._learned, key=lambda name: -self._entries[name].successes)
-        names = dict.fromkeys([*self.library.search(task), *by_record])
+        """Those that share no word with the task follow, the oldest first: later ones build on them."""
+        by_age = sorted(self._learned, key=lambda name: self._entries[name].number)
+        names = dict.fromkeys([*self.library.search(task), *by_age])
         return [self._learned[name] for name in names if name in self._learned and name in self.skills]
 
     def _workable(self, offered: set[str]) -> dict[str, Function]:

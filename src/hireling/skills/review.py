@@ -30,9 +30,8 @@ async def playbook_faults(playbook: Playbook, files: Mapping[str, str]) -> list[
 
 async def faults_in(source: str, stubs: str, sandbox: Sandbox) -> list[tuple[int, str]]:
     """Each fault's line and message. `source` must parse; `stubs` declares what else it may use."""
-    tree = ast.parse(source)
-    faults = [*await sandbox.type_faults(source, stubs), *_traps(tree)]
-    for node in ast.walk(tree):
+    faults = [*await sandbox.type_faults(source, stubs), *traps(source)]
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             try:
                 await sandbox.load({"import": ast.unparse(node)})
@@ -41,7 +40,9 @@ async def faults_in(source: str, stubs: str, sandbox: Sandbox) -> list[tuple[int
     return sorted(set(faults))
 
 
-def _traps(tree: ast.Module) -> Iterator[tuple[int, str]]:
+def traps(source: str) -> Iterator[tuple[int, str]]:
+    """What is right in Python and goes wrong in the sandbox."""
+    tree = ast.parse(source)
     uses = _BotUses(tree)
     for node in ast.walk(tree):
         match node:
