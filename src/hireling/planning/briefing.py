@@ -10,7 +10,7 @@ from hireling.skills.bot import describe_fields, outline
 from hireling.skills.library import Library
 from hireling.skills.repertoire import Repertoire
 
-ROOM = {True: 12_000, False: 2000}
+ROOM = {True: 12_000, False: 1500}
 """Characters for a state, or for examples, by whether the model is a capable one."""
 
 
@@ -23,15 +23,18 @@ def room_for(job: Job, role: Role) -> int:
     return ROOM[job.mind(role).model.capable]
 
 
-def briefing(job: Job, role: Role) -> dict[str, Any]:
+def briefing(job: Job, role: Role, lent: Collection[str] = ()) -> dict[str, Any]:
     """The values that the prompts for plans, tasks and skills all have."""
     view, room = job.observer.view, room_for(job, role)
+    capable = job.mind(role).model.capable
+    terse = bool(job.pack.guide) and not capable  # a small model reads slowly, and the guide tells of the tools too
     once = [item.into or name for name, item in job.pack.observations.items() if item.once]
     values = {
         "about": job.pack.about or job.game.instructions,
         "guide": job.pack.guide,
-        "shape": _shape(job) if job.mind(role).model.capable else "",
-        "outlines": [outline(tool) for tool in job.game.toolbox.tools.values()],
+        "shape": _shape(job) if capable else "",
+        "outlines": [outline(tool, terse) for tool in job.game.toolbox.tools.values()],
+        "api": job.playbook.api.stub(lent, terse),
         "order": job.mission.order,
         "goals": job.mission.standings(view.facts),
         "state": abridged(view.state, room),

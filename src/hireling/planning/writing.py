@@ -51,10 +51,11 @@ class SkillWriter:
     def __init__(self, job: Job, helpers: Roster | None = None) -> None:
         """With `helpers`, a skill can set the others on that roster to run skills."""
         self._job, self._helpers = job, helpers
+        self._lent = list(LENT_POWERS) if helpers else []
         self._running = 0
 
     def repertoire(self) -> Repertoire:
-        return repertoire_of(self._job, LENT_POWERS if self._helpers else ())
+        return repertoire_of(self._job, self._lent)
 
     async def __call__(self, worker: Worker, step: Step) -> Attempt:
         attempt, _ = await self.carry_out(worker, str(step.order), step.done)
@@ -166,8 +167,7 @@ class SkillWriter:
     def _values(self, chore: Chore, repertoire: Repertoire) -> dict[str, Any]:
         job, room = self._job, room_for(self._job, "main")
         ran = any(setback.ran for setback in chore.setbacks)
-        return briefing(job, "main") | {
-            "api": repertoire.api,
+        return briefing(job, "main", self._lent) | {
             "delegates": bool(self._helpers),
             "skills": repertoire.listed(chore.task),
             "worker": chore.worker.name,

@@ -87,13 +87,15 @@ class BotApi:
         allowed = [name for name, tool in self.tools.items() if tool in self._toolbox.tools]
         return {"name", "memory", *POWERS, *lent, *allowed}
 
-    def stub(self, lent: Collection[str] = ()) -> str:
-        """For the type checker and for models."""
+    def stub(self, lent: Collection[str] = (), terse: bool = False) -> str:
+        """For the type checker and for models. If `terse`, it does not describe the tools."""
         powers = POWERS | {name: LENT_POWERS[name] for name in lent}
         methods = [(name, power.signature, power.doc) for name, power in powers.items()]
         for name, listed in self.tools.items():
             if tool := self._toolbox.tools.get(listed):
-                methods.append((name, f"({_declarations(tool, _parameters(tool))}) -> Any", _doc(tool)))
+                methods.append(
+                    (name, f"({_declarations(tool, _parameters(tool))}) -> Any", "" if terse else _doc(tool))
+                )
         lines = [
             "class Bot:",
             '    """A tool returns once its action is over. If it fails, it raises RuntimeError with the cause."""',
@@ -101,7 +103,8 @@ class BotApi:
             "    memory: dict[str, Any]  # JSON data that outlives the skill",
         ]
         for name, signature, doc in methods:
-            lines += [f"    def {name}(self{'' if signature[1] == ')' else ', '}{signature[1:]}:", f"        {doc!r}"]
+            body = f"\n        {doc!r}" if doc else " ..."
+            lines.append(f"    def {name}(self{'' if signature[1] == ')' else ', '}{signature[1:]}:{body}")
         return "\n".join(lines)
 
     def bind(self, method: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -117,10 +120,10 @@ class BotApi:
         return tool.name, {name: value for name, value in given.items() if value is not None or name in required}
 
 
-def outline(tool: Tool) -> str:
+def outline(tool: Tool, terse: bool = False) -> str:
     """One line for a model that names tools and their arguments as the game does."""
     keys = {key: key for key in _parameters(tool).values()}
-    return f"{tool.name}({_declarations(tool, keys)}): {_doc(tool)}"
+    return f"{tool.name}({_declarations(tool, keys)})" + ("" if terse else f": {_doc(tool)}")
 
 
 def describe_fields(title: str, schema: Mapping[str, Any]) -> list[str]:

@@ -10,14 +10,7 @@ from hireling.skills.bot import BotApi
 from hireling.skills.functions import Function, functions_in, skills_in
 from hireling.skills.sandbox import CodeError, Sandbox, Server
 
-# Memory goes back to the host however the skill ends.
-_RUN_SKILL = """\
-_bot = Bot(_worker, _memory)
-try:
-    _value = {name}(_bot, **_arguments)
-finally:
-    _bot._act("remember", (), {{}})
-_value"""
+_HAND_BACK_MEMORY = '_bot._act("remember", (), {})'
 
 
 class Playbook:
@@ -56,8 +49,9 @@ class Playbook:
     ) -> Any:
         """Run a skill of the playbook, or one that `source` defines. Raises CodeError."""
         inputs = {"_worker": worker, "_memory": memory, "_arguments": dict(arguments)}
-        sources = [source, _RUN_SKILL.format(name=name)] if source else [_RUN_SKILL.format(name=name)]
-        return await self.sandbox.run(await self._image(whole=not self._hide_skills), sources, inputs, server, printer)
+        call = f"_bot = Bot(_worker, _memory)\n_value = {name}(_bot, **_arguments)\n{_HAND_BACK_MEMORY}\n_value"
+        image, sources = await self._image(whole=not self._hide_skills), [source, call] if source else [call]
+        return await self.sandbox.run(image, sources, inputs, server, printer, on_error=_HAND_BACK_MEMORY)
 
     async def _image(self, *, whole: bool) -> bytes:
         if whole not in self._images:

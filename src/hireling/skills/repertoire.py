@@ -22,7 +22,7 @@ class Repertoire:
 
     def __init__(self, playbook: Playbook, library: Library, lent: Collection[str] = ()) -> None:
         """`lent` are the powers that the agent adds to `bot`."""
-        self.library, self.api = library, playbook.api.stub(lent)
+        self.library, self._lent = library, lent
         self._playbook, self._entries = playbook, library.entries()
         self._taken = playbook.functions.keys() if playbook.skills else set[str]()
         self._learned = self._workable(playbook.api.offers(lent))
@@ -68,7 +68,9 @@ class Repertoire:
             raise Unfit(clash)
         source = f"{draft.source}\ndef _call(bot: Bot) -> None: {draft.call}"
         others = [f"def {skill.signature}: ..." for name, skill in self.skills.items() if name not in draft.skills]
-        if faults := await faults_in(source, "\n".join([self.api, *others]), self._playbook.sandbox):
+        if faults := await faults_in(
+            source, "\n".join([self._playbook.api.stub(self._lent), *others]), self._playbook.sandbox
+        ):
             lines = ["", *draft.source.split("\n"), draft.call]
             shown = [f"`{lines[line].strip()}`: {text}" if line else text for line, text in faults[:FAULTS_SHOWN]]
             raise Unfit("\n".join(shown))

@@ -5,7 +5,7 @@ import atexit
 import re
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from datetime import datetime
 from typing import Any
 
@@ -19,6 +19,8 @@ LIMITS: monty.ResourceLimits = {
 }
 HOST = "_host"
 """The name under which sandboxed code finds its server."""
+FRAMES_SHOWN = 3
+_OURS = (None, "<module>", "_act", "_look")
 TYPING = "from typing import Any, Literal"
 _DIAGNOSTIC = re.compile(r"^main\.py:(\d+):\d+: \w+\[[\w-]+\] (.*)$", re.MULTILINE)
 
@@ -32,6 +34,10 @@ class CodeError(Exception):
     def __init__(self, message: str, where: str = "") -> None:
         super().__init__(f"{message} ({where})" if where else message)
         self.message = message
+
+
+class _Uncaught(CodeError):
+    """An ordinary exception, after which the session can still be used."""
 
 
 class Raised(Exception):
@@ -69,16 +75,22 @@ class Sandbox:
         inputs: dict[str, Any],
         server: Server | None = None,
         printer: Callable[[str], None] | None = None,
+        on_error: str = "",
     ) -> Any:
-        """The value of the last source's last line."""
+        """The value of the last source's last line. `on_error` stands in for `finally`, which loses the traceback."""
         self._runs += 1
+        seed = f"{self._seed}/{self._runs}"  # other numbers for each run, and the same in each game with this seed
         async with await self._session() as session:
             await session.load_session(image)
             *earlier, last = sources
             for source in earlier:
                 await _drive(session, source, {}, None, printer)
-            # Each run draws other numbers, and the same ones as in the last game with this seed.
-            return await _drive(session, f"_reseed('{self._seed}/{self._runs}')\n{last}", inputs, server, printer)
+            try:
+                return await _drive(session, f"_reseed({seed!r})\n{last}", inputs, server, printer)
+            except _Uncaught:
+                with suppress(CodeError):
+                    await _drive(session, on_error, {}, server, printer)
+                raise
 
     async def type_faults(self, source: str, stubs: str) -> list[tuple[int, str]]:
         """What the type checker or the compiler finds in `source`, with its line, or 0. None of it runs."""
@@ -159,10 +171,10 @@ def _explained(error: monty.MontyError) -> CodeError:
         message = f"A skill can reach only the game, through `bot`: {message}"
     elif kind is not RuntimeError:
         message = f"{kind.__name__}: {message}"
-    frames = [frame for frame in error.traceback() if frame.function_name and HOST not in (frame.source_line or "")]
-    frames = [frame for frame in frames if "self._" not in (frame.source_line or "")]
-    where = f"in {frames[-1].function_name}, at `{(frames[-1].source_line or '').strip()}`" if frames else ""
-    return CodeError(message[:2000], where)
+    lines = [(frame.function_name, (frame.source_line or "").strip()) for frame in reversed(error.traceback())]
+    places = [f"{name}, at `{line}`" for name, line in lines if name not in _OURS and "return self._" not in line]
+    where = f"in {'; called by '.join(places[:FRAMES_SHOWN])}" if places else ""
+    return (CodeError if kind in (TimeoutError, MemoryError) else _Uncaught)(message[:2000], where)
 
 
 @atexit.register
