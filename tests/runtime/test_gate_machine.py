@@ -1,4 +1,4 @@
-"""The gate under any sequence of stops, new goals, late and lost replies, and crashes, against a world that lives on."""
+"""The gate under any sequence of stops, new goals, late and lost replies and crashes, in a world that lives on."""
 
 import asyncio
 import os

@@ -23,6 +23,7 @@ from hireling.runtime.pack import Pack
 from hireling.runtime.recovery import Recovery
 from hireling.runtime.toolbox import Toolbox, named
 from hireling.skills.bot import BotApi
+from hireling.skills.library import open_library
 from hireling.skills.playbook import Playbook
 from hireling.skills.sandbox import Sandbox
 
@@ -58,6 +59,7 @@ async def open_stage(
         if options.gif:
             check_film(options.gif, game)
         playbook = Playbook(game.pack, BotApi(game.toolbox), sandbox, hide_skills=options.no_playbook == "all")
+        library = stack.enter_context(open_library(journal, secrets.hide(pack.name), options.library, options.model))
 
         if not (run_id := resuming):
             await new_world(options, game)
@@ -79,6 +81,7 @@ async def open_stage(
             observer=observer,
             gate=Gate(game, observer, log),
             playbook=playbook,
+            library=library,
             prompts=prompts,
             models=models,
             limits=limits,

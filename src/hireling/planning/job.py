@@ -18,6 +18,7 @@ from hireling.runtime.mission import Mission
 from hireling.runtime.observer import Observer
 from hireling.runtime.pack import Pack
 from hireling.runtime.shift import Shift
+from hireling.skills.library import Library
 from hireling.skills.playbook import Playbook
 
 Role = Literal["main", "planner", "selector"]
@@ -35,6 +36,7 @@ class Stage:
     observer: Observer
     gate: Gate
     playbook: Playbook
+    library: Library
     prompts: Prompts
     models: dict[Role, Model]
     limits: Limits

@@ -42,10 +42,6 @@ class Observer:
         """The workers that take orders."""
         return self._reader.crew(self.view.facts)
 
-    @property
-    def faults(self) -> dict[str, str]:
-        return self._reader.faults
-
     def note_reply(self, reply: Reply) -> None:
         """Where a pack says little or nothing, the last action's result is part of the state, as `last`."""
         if self._game.pack.folder is None or not self._game.pack.observations:
