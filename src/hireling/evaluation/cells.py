@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from hireling.api import Run, choices
-from hireling.errors import UsageError
+from hireling.errors import ModelError, UsageError
 from hireling.evaluation.luggage import Skills, pack_skills
 from hireling.evaluation.suite import BUNDLED_PROMPTS, Settings, Suite
 from hireling.models import Prompts
@@ -118,7 +118,10 @@ def _options(suite: Suite, settings: Settings) -> Options:
 
 
 async def _check_models(suite: Suite, options: Options, pack: Pack) -> None:
-    models = choices.choose_models(options)
+    try:
+        models = choices.choose_models(options)
+    except ModelError:  # an outage is for the trials to count, and must not keep the other cells from being played
+        return
     try:
         choices.choose_limits(options.model_copy(update={"max_cost": options.max_cost or suite.max_cost}), pack, models)
     finally:

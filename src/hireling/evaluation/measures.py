@@ -30,7 +30,7 @@ class Measures(BaseModel):
     wall_seconds: float = 0.0
     repeated_guesses: int = 0
     invalid: int = 0
-    """Of the refused: those with a tool or arguments that are not allowed."""
+    """Replies that failed their checks, and calls with a tool or arguments that are not allowed."""
     refused: int = 0
     rejected: int = 0
     unknown: int = 0
@@ -66,12 +66,12 @@ def measure(journal: Journal, run_id: str, pack: Pack) -> Measures | None:
     tried: Counter[str] = Counter()
     invalid = rejected = 0
     latencies: list[float] = []
-    for event in journal.events(run_id, ["model", "refusal", "outcome", *(["action"] if guesses else [])]):
+    for event in journal.events(run_id, ["model", "invalid", "refusal", "outcome", *(["action"] if guesses else [])]):
         data = event.data
         if event.kind == "model" and "error" not in data:
             latencies.append(data["seconds"])
-        elif event.kind == "refusal":
-            invalid += data["guard"] in ("invalid", "denied")
+        elif event.kind in ("invalid", "refusal"):
+            invalid += event.kind == "invalid" or data["guard"] in ("invalid", "denied")
         elif event.kind == "outcome":
             rejected += data["status"] == "rejected"
         elif event.kind == "action" and any(
