@@ -1,17 +1,21 @@
 """Saves a run as an animated GIF, from the pictures of the host tool `frame`."""
 
+from __future__ import annotations
+
 import asyncio
 import base64
 import io
 import math
 from pathlib import Path
-
-from PIL import GifImagePlugin, Image
+from typing import TYPE_CHECKING
 
 from hireling.errors import GameError, HirelingError, UsageError
 from hireling.runtime.game import Game
 from hireling.runtime.log import Log
 from hireling.runtime.observer import View
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 FRAME_SECONDS = 0.1
 LAST_FRAME_SECONDS = 2.0
@@ -54,11 +58,13 @@ class Film:
             await self._shoot()
 
     async def save(self) -> None:
+        from PIL.GifImagePlugin import getheader
+
         if self._shot_at < math.inf:
             await self._shoot()
         if self._last is None:
             return
-        header, _ = GifImagePlugin.getheader(self._last.copy(), info={"loop": 0})
+        header, _ = getheader(self._last.copy(), info={"loop": 0})
         try:
             with self._path.open("wb") as file:
                 file.writelines([*header, *self._frames, _encoded(self._last, LAST_FRAME_SECONDS), b";"])
@@ -68,9 +74,11 @@ class Film:
             self._log.add("note", text=f"The film is in {self._path}.")
 
     async def _shoot(self) -> None:
+        from PIL.Image import DecompressionBombError
+
         try:
             picture = await self._picture()
-        except (HirelingError, OSError, ValueError, Image.DecompressionBombError) as error:
+        except (HirelingError, OSError, ValueError, DecompressionBombError) as error:
             self._shot_at = math.inf
             self._log.add("note", text=f"The film ends here, for want of a picture: {str(error) or 'none came'}")
             return
@@ -79,6 +87,8 @@ class Film:
         self._last = picture
 
     async def _picture(self) -> Image.Image:
+        from PIL import Image
+
         reply = await asyncio.wait_for(self._game.host("frame"), PATIENCE)
         if not reply.pictures:
             raise GameError("the game's frame holds no image")
@@ -96,7 +106,9 @@ class Film:
 
 
 def _encoded(picture: Image.Image, seconds: float) -> bytes:
-    parts = GifImagePlugin.getdata(picture, duration=1000 * seconds, include_color_table=True)
+    from PIL.GifImagePlugin import getdata
+
+    parts = getdata(picture, duration=1000 * seconds, include_color_table=True)
     frame = b"".join(parts)
     parts.clear()  # Pillow's list lives on until the next garbage collection
     return frame

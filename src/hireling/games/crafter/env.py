@@ -27,6 +27,7 @@ class CrafterEnv:
     def reset(self, *, seed: int | None = None) -> tuple[None, dict[str, Any]]:
         self._engine = _Engine(seed=seed, length=MAX_STEPS)
         self._engine.reset()
+        self._engine._sem_view = lambda: None  # a map of the whole world, made at every step, that no player may see
         self.world, self.player = self._engine._world, self._engine._player
         return None, {}
 
