@@ -174,3 +174,24 @@ def test_a_later_attempt_repeats_a_lost_action_only_once_it_is_settled_and_the_w
     _, mind = one_task(write, done="ladders >= 2", pack=pack)
     assert ["Settled: " in text for text in asked(mind, "write")] == [False, False, False, True]
     assert bought == [0, 1, 1, 1] and len(orchard.received("buy")) == 2
+
+
+def test_a_failed_skill_keeps_its_memory_and_says_who_called_whom():
+    stock('LIMIT = 2\ndef inner(bot: Bot, n: int = LIMIT):\n    """Fail."""\n    bot.memory["n"] = n\n    return {}[n]')
+    _, mind = one_task([skill("inner(bot)"), skill("bot.pick(bot.memory['n'] + 1)")])
+    assert "(in inner, at `return {}[n]`; called by work, at `inner(bot)`)" in asked(mind, "write")[1]
+    assert orchard.world().apples == 3
+
+
+def test_no_secret_enters_the_library(monkeypatch):
+    monkeypatch.setenv("ORCHARD_TOKEN", "open-sesame")
+    one_task([skill("bot.say('open-sesame')\nbot.pick(3)")])
+    assert "sesame" not in kept()["work"].source
+
+
+@pytest.mark.parametrize(("done", "apples", "status"), [("apples >= 3", 3, "done"), (None, 2, "interrupted")])
+def test_a_skill_that_a_reflex_breaks_off_starts_again_only_if_it_has_a_condition(done, apples, status, tmp_path):
+    pack = changed_pack(tmp_path, ('when = "stings > 0"', 'when = "stings > 0"\ninterrupts = true'))
+    result, mind = one_task([skill("bot.pick()\nbot.pick()\nbot.poke_hive()\nbot.pick()")], done=done, pack=pack)
+    assert (orchard.world().apples, journalled(result.run_id, "response")[0].data["status"]) == (apples, status)
+    assert bool(kept()) == ("starts again" in asked(mind, "write")[0]) == bool(done)

@@ -23,6 +23,8 @@ async def play(job: Job) -> Ending:
             return "Give one of task, finished and failure."
         if exploring and outlook.task and outlook.task.repeat:
             return "A task that repeats would find nothing new."
+        if exploring and outlook.finished and not (outlook.task or tasks.results):
+            return "Nothing has been tried yet."
         return tasks.fault(outlook)
 
     with Roster(job) as roster:

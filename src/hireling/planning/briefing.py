@@ -7,7 +7,6 @@ from hireling.models.prompts import compact_json
 from hireling.planning.job import Job, Role
 from hireling.runtime.replies import shorten
 from hireling.skills.bot import describe_fields, outline
-from hireling.skills.library import Library
 from hireling.skills.repertoire import Repertoire
 
 ROOM = {True: 12_000, False: 1500}
@@ -15,8 +14,7 @@ ROOM = {True: 12_000, False: 1500}
 
 
 def repertoire_of(job: Job, lent: Collection[str] = ()) -> Repertoire:
-    library = Library(job.log.journal.store, job.log.secrets.hide(job.pack.name), job.options.library)
-    return Repertoire(job.playbook, library, lent)
+    return Repertoire(job.playbook, job.library, lent)
 
 
 def room_for(job: Job, role: Role) -> int:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 FREE_CALLS = 200  # in a row without time passing; after that each costs a poll, or a polling skill would stop the clock
 INSTANT_ACTION = 0.1  # what an action that takes no time counts as, of those calls
-LARGEST_MEMORY = 1_000_000  # characters of JSON
+LARGEST_DATA = 1_000_000  # characters of JSON
+LONGEST_NAME = 200  # of a thing to reserve
 PRINTED_KEPT = 2000
 
 
@@ -65,7 +66,9 @@ class Hands:
         finally:
             for thing in self._reserved:
                 job.reservations.pop(thing, None)
-        return Attempt(None, json.loads(json.dumps(value, default=repr, skipkeys=True)), self._printed)
+        if len(text := json.dumps(value, default=repr, skipkeys=True)) > LARGEST_DATA:
+            return Attempt(f"A skill may return {LARGEST_DATA:,} characters at most.", printed=self._printed)
+        return Attempt(None, json.loads(text), self._printed)
 
     async def state(self) -> dict[str, Any]:
         return (await self._job.observer.observe()).state
@@ -77,15 +80,17 @@ class Hands:
         await self._job.observer.observe()
 
     async def reserve(self, thing: str) -> bool:
+        if len(str(thing)) > LONGEST_NAME:
+            raise Raised(f"reserve() takes a name of {LONGEST_NAME} characters at most.")
         if str(thing) not in self._job.reservations:
             self._job.reservations[str(thing)] = self._worker.name
             self._reserved.append(str(thing))
         return self._job.reservations[str(thing)] == self._worker.name
 
     async def release(self, thing: str) -> None:
-        if thing in self._reserved:
-            self._reserved.remove(thing)
-            self._job.reservations.pop(thing, None)
+        if str(thing) in self._reserved:
+            self._reserved.remove(str(thing))
+            self._job.reservations.pop(str(thing), None)
 
     async def reserved(self) -> list[str]:
         return [thing for thing, owner in self._job.reservations.items() if owner != self._worker.name]
@@ -165,6 +170,6 @@ def as_json(value: Any, what: str) -> str:
         text = json.dumps(value, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise Raised(f"{what} must be JSON data: {error}.") from None
-    if len(text) > LARGEST_MEMORY:
-        raise Raised(f"{what} may take {LARGEST_MEMORY:,} characters at most.")
+    if len(text) > LARGEST_DATA:
+        raise Raised(f"{what} may take {LARGEST_DATA:,} characters at most.")
     return text

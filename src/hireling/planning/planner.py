@@ -11,6 +11,13 @@ RULE_TRIES = 2  # setbacks in a row, after which a model may try where the rule 
 REPORTS_SHOWN = 30
 
 
+def unfinished(job: Job) -> str | None:
+    """Why a model cannot say that the order is done."""
+    if job.mission.provable and (unmet := job.mission.unmet(job.observer.view.facts)):
+        return f"It is not finished: {unmet}."
+    return "This order goes on until a person stops it." if job.mission.standing_order else None
+
+
 class MixedPlanner:
     def __init__(self, job: Job, prompt: str = "plan", *, takes_orders: bool = False) -> None:
         """`takes_orders` says whether the workers can write a skill for a step that is given in words."""
@@ -48,14 +55,14 @@ class MixedPlanner:
         plan = await job.mind("planner").ask("plan", messages, Plan, check=lambda plan: self._fault(plan, brief))
         # A model may copy the goal's own condition into a step.
         goal = job.mission.goals[0].arguments if len(job.mission.goals) == 1 else {}
-        return plan.model_copy(update={"steps": [step.model_copy(update={"goal": goal}) for step in plan.steps]})
+        steps = [step.model_copy(update={"goal": goal}) for step in plan.steps]
+        # Small models fill in every field, so steps outweigh a verdict.
+        return plan.model_copy(update={"steps": steps, "finished": None, "failure": None}) if steps else plan
 
     def _fault(self, plan: Plan, brief: Brief) -> str | None:
         job = self._job
-        if plan.finished and job.mission.provable and (unmet := job.mission.unmet(job.observer.view.facts)):
-            return f"It is not finished: {unmet}."
-        if plan.finished and job.mission.standing_order:
-            return "This order goes on until a person stops it."
+        if plan.finished and not plan.steps and (why := unfinished(job)):
+            return why
         if plan.keep and not (brief.running or brief.pending):
             return "There is no plan left to keep."
         if not (plan.steps or plan.keep or plan.wait or plan.finished or plan.failure or brief.running):

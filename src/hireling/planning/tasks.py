@@ -1,5 +1,6 @@
 """Tasks that a model sets itself, one at a time, and the record that keeps it from going round in circles."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
@@ -10,8 +11,9 @@ from hireling.errors import suggest
 from hireling.planning.briefing import abridged, briefing, wanted
 from hireling.planning.hands import Attempt
 from hireling.planning.job import Job
+from hireling.planning.planner import unfinished
 from hireling.planning.roster import Roster
-from hireling.planning.worker import Worker
+from hireling.planning.worker import Interrupted, Worker
 from hireling.planning.writing import SkillWriter
 from hireling.runtime import conditions
 from hireling.runtime.pack import Expression
@@ -42,7 +44,8 @@ class Decision(BaseModel):
 
     @property
     def ending(self) -> Ending | None:
-        if self.failure or self.finished:
+        """Small models fill in every field, so a task outweighs the others."""
+        if not self.task and (self.failure or self.finished):
             return Ending("failed", self.failure) if self.failure else Ending("claimed", str(self.finished))
         return None
 
@@ -72,13 +75,9 @@ class Tasks:
         return briefing(self._job, "planner") | values
 
     def fault(self, decision: Decision) -> str | None:
-        mission, facts, task = self._job.mission, self._job.observer.view.facts, decision.task
-        if decision.finished and mission.provable and (unmet := mission.unmet(facts)):
-            return f"It is not finished: {unmet}."
-        if decision.finished and mission.standing_order:
-            return "This order goes on until a person stops it."
-        if not task or decision.ending:
-            return None
+        task = decision.task
+        if not task:
+            return unfinished(self._job) if decision.finished else None
         if not task.text.strip():
             return "The task has no text."
         if self._has_dropped(task):
@@ -104,7 +103,7 @@ class Tasks:
             result = Result(name, task.text, report.status, report.text or returned, *calls)
         if result.status == "done":
             job.mission.pass_milestone(plain(task.text), job.clock.now())
-        self._failures = 0 if result.status == "done" else self._failures + 1
+        self._failures = 0 if result.status == "done" else self._failures + (result.status != "interrupted")
         self._in_vain = 0 if job.mission.advances > advances else self._in_vain + 1
         self.results = [*self.results, result][-RESULTS_KEPT:]
         job.remember(self._owner, {"results": [asdict(result) for result in self.results]})
@@ -137,8 +136,9 @@ class Tasks:
                 return Attempt(f"after {rounds} rounds, it has made no progress for {mission.stall:g} s")
             await worker.rest(clock.now() + self._job.pack.time.poll)
             rounds, sent = rounds + 1, worker.sent
-            if error := (await self._writer.run(worker, draft)).error:
-                return Attempt(f"round {rounds} failed: {error}")
+            with suppress(Interrupted):
+                if error := (await self._writer.run(worker, draft)).error:
+                    return Attempt(f"round {rounds} failed: {error}")
             if worker.sent > sent:
                 acted = clock.now()
                 if not mission.provable:

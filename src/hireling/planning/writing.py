@@ -13,7 +13,7 @@ from hireling.planning.helpers import Helpers
 from hireling.planning.job import Job
 from hireling.planning.plan import Step
 from hireling.planning.roster import Roster
-from hireling.planning.worker import Worker
+from hireling.planning.worker import Interrupted, Worker
 from hireling.runtime.replies import shorten
 from hireling.skills.bot import LENT_POWERS
 from hireling.skills.drafts import Draft, Unfit, read_draft
@@ -78,9 +78,9 @@ class SkillWriter:
                 return Attempt(), None
         return Attempt(f"{ATTEMPTS} attempts failed. The last: {chore.setbacks[-1].cause}"), None
 
-    async def run(self, worker: Worker, draft: Draft) -> Attempt:
+    async def run(self, worker: Worker, draft: Draft, until: str | None = None) -> Attempt:
         repertoire = self.repertoire()
-        work = worker.use_skill(draft.name, draft.arguments, repertoire.program(draft.name, draft.skills))
+        work = worker.use_skill(draft.name, draft.arguments, repertoire.program(draft.name, draft.skills), until)
         if self._helpers:
             work = Helpers(self._helpers, worker, repertoire, draft.skills).oversee(work)
         attempt = await work
@@ -116,7 +116,7 @@ class SkillWriter:
         self._show(chore, draft.name, str(draft), "accepted" if draft.skills else "reused")
         self._running += 1
         try:
-            attempt = await self.run(chore.worker, draft)
+            attempt = await self._see_through(chore, draft)
             if not attempt.error:
                 attempt = replace(attempt, error=await self._judge(chore, draft, attempt))
         except asyncio.CancelledError:
@@ -132,6 +132,20 @@ class SkillWriter:
             self.repertoire().record(draft.name, worked=False)
         self._show(chore, draft.name, str(draft), "failed", attempt.error)
         return attempt
+
+    async def _see_through(self, chore: Chore, draft: Draft) -> Attempt:
+        """A skill that a reflex breaks off starts again, if there is a condition to say when it has done enough."""
+        clock, until = self._job.clock, None
+        deadline = clock.now() + self._job.pack.time.skill
+        while True:
+            try:
+                return await self.run(chore.worker, draft, until)
+            except Interrupted:
+                if chore.done and not chore.worker.why_not(chore.done):
+                    return Attempt()
+                if not chore.done or clock.now() >= deadline:
+                    raise
+                until = chore.done
 
     async def _judge(self, chore: Chore, draft: Draft, attempt: Attempt) -> str | None:
         """Why the task is not done."""
@@ -155,20 +169,23 @@ class SkillWriter:
         return ending is not None and ending.status == "done" and self._running == 1
 
     def _keep(self, chore: Chore, draft: Draft) -> None:
-        repertoire = self.repertoire()
-        if clash := repertoire.clash(draft.skills):  # with what another worker has kept meanwhile
+        if clash := self.repertoire().clash(draft.skills):  # with what another worker has kept meanwhile
             return self._show(chore, draft.name, str(draft), "passed", f"It is not kept. {clash}")
-        kept = repertoire.library.keep(draft.skills.values(), self._job.log.run_id)
+        hide = self._job.log.secrets.hide
+        skills = [replace(skill, source=hide(skill.source), doc=hide(skill.doc)) for skill in draft.skills.values()]
+        kept = self._job.library.keep(skills, self._job.log.run_id)
         # After a failed run, the arguments are those for what was left of the task.
         arguments = None if any(setback.ran for setback in chore.setbacks) else draft.arguments
-        self.repertoire().record(draft.name, True, self._job.log.secrets.hide(chore.task), arguments)
+        self.repertoire().record(draft.name, True, hide(chore.task), hide(arguments))
         return self._show(chore, draft.name, str(draft), "kept" if kept else "passed", ", ".join(kept))
 
     def _values(self, chore: Chore, repertoire: Repertoire) -> dict[str, Any]:
         job, room = self._job, room_for(self._job, "main")
         ran = any(setback.ran for setback in chore.setbacks)
+        reflexes = [] if job.options.no_playbook == "all" else job.pack.reflexes
         return briefing(job, "main", self._lent) | {
             "delegates": bool(self._helpers),
+            "restarts": bool(chore.done) and any(reflex.interrupts for reflex in reflexes),
             "skills": repertoire.listed(chore.task),
             "worker": chore.worker.name,
             "task": chore.task,

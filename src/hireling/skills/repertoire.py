@@ -22,7 +22,7 @@ class Repertoire:
 
     def __init__(self, playbook: Playbook, library: Library, lent: Collection[str] = ()) -> None:
         """`lent` are the powers that the agent adds to `bot`."""
-        self.library, self._lent = library, lent
+        self._library, self._lent = library, lent
         self._playbook, self._entries = playbook, library.entries()
         self._taken = playbook.functions.keys() if playbook.skills else set[str]()
         self._learned = self._workable(playbook.api.offers(lent))
@@ -46,7 +46,7 @@ class Repertoire:
 
     def precedent(self, task: str) -> Draft | None:
         """A call that did this task before, unless it has an argument that may belong to another world."""
-        for name, arguments in self.library.precedents(task):
+        for name, arguments in self._library.precedents(task):
             if name in self._learned and name in self.skills and all(_said(one, task) for one in arguments.values()):
                 return Draft(name, arguments)
         return None
@@ -54,7 +54,7 @@ class Repertoire:
     def record(self, name: str, worked: bool, task: str = "", arguments: Mapping[str, Any] | None = None) -> None:
         """Only the library's skills have a record."""
         if name in self._learned:
-            self.library.record(name, worked, task, arguments)
+            self._library.record(name, worked, task, arguments)
 
     def program(self, name: str, drafted: Mapping[str, Function]) -> str:
         """The source that defines a skill and all that it calls. The playbook's are there already."""
@@ -79,12 +79,12 @@ class Repertoire:
         """Why these cannot stand beside the skills that there are."""
         if name := next((name for name in drafted if name in self._taken), None):
             return f"The playbook already has {name}. Call it, or choose another name."
-        return self.library.clash(drafted)
+        return self._library.clash(drafted)
 
     def _ranked(self, task: str) -> list[Function]:
         """Those that share no word with the task follow, the oldest first: later ones build on them."""
         by_age = sorted(self._learned, key=lambda name: self._entries[name].number)
-        names = dict.fromkeys([*self.library.search(task), *by_age])
+        names = dict.fromkeys([*self._library.search(task), *by_age])
         return [self._learned[name] for name in names if name in self._learned and name in self.skills]
 
     def _workable(self, offered: set[str]) -> dict[str, Function]:
