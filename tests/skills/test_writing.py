@@ -192,6 +192,8 @@ def test_no_secret_enters_the_library(monkeypatch):
 @pytest.mark.parametrize(("done", "apples", "status"), [("apples >= 3", 3, "done"), (None, 2, "interrupted")])
 def test_a_skill_that_a_reflex_breaks_off_starts_again_only_if_it_has_a_condition(done, apples, status, tmp_path):
     pack = changed_pack(tmp_path, ('when = "stings > 0"', 'when = "stings > 0"\ninterrupts = true'))
-    result, mind = one_task([skill("bot.pick()\nbot.pick()\nbot.poke_hive()\nbot.pick()")], done=done, pack=pack)
+    result, mind = one_task(
+        [skill("bot.pick()\nbot.pick()\nbot.poke_hive()\nbot.pick()")], done=done, pack=pack, workers=1
+    )
     assert (orchard.world().apples, journalled(result.run_id, "response")[0].data["status"]) == (apples, status)
     assert bool(kept()) == ("starts again" in asked(mind, "write")[0]) == bool(done)
