@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,6 +36,8 @@ async def test_the_rules_read_the_stored_orders(name):
         ("workshop", "find me a chest that has at least 5 planks in it", "find_container plank 5"),
         ("workshop", "木材が5個入っているコンテナを探して", "find_container wood 5"),
         ("workshop", "keep farming trees until I say stop", "farm_trees"),
+        ("workshop", "Keep growing and felling trees", "farm_trees"),
+        ("workshop", "I want you to mine 10 stone", "make stone 10"),
         ("workshop", "grammies, make 3 torches", "make torch 3"),
         ("workshop", "smelt 4 copper", "make copper_ingot 4"),
         ("workshop", "mine 4 copper", "make copper_ore 4"),
@@ -142,7 +146,7 @@ async def test_what_is_not_asked_for_is_not_made(wanted, opening):
     assert not await goals_of("workshop", f"{opening} " + " and ".join(f"{n} {word}" for word, n in wanted.items()))
 
 
-PIECES = ["make", "3", "-", ",", "and", "not", "to", "for", "wood", "mine", "each", "it", "until", "?", "no", "'", "木", "を", "て", "の", "と", "から", "百", "1e9", "\n", "xqzt"]
+PIECES = re.split(" ", "make 3 - , and not to for wood mine each it until ? no ' 木 を て の と から 百 1e9 \n xqzt")
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12))

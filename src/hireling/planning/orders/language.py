@@ -145,8 +145,12 @@ def verb_forms(verb: str) -> Iterator[tuple[str, Role | None]]:
         return
     yield verb, None
     head, space, rest = verb.partition(" ")
+    if space:
+        yield verb.replace(" ", ""), None
     for stem in english_stems(head):
         yield f"{stem}ing{space}{rest}", None
+        if rest.startswith("and "):
+            yield from ((f"{stem}ing and {form}", role) for form, role in verb_forms(rest.removeprefix("and ")))
         yield f"{stem}ed{space}{rest}", Role.PAST
     if past := english().past_forms.get(head):
         yield f"{past}{space}{rest}", Role.PAST

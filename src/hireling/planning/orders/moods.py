@@ -135,7 +135,8 @@ def _japanese_mood(clause: Clause) -> Mood:
     bare = _without_particles(clause)
     prohibits = bare.endswith("る") and clause.tokens[-1].text == "な"
     states = endings["statement"].search(bare) and not endings["request"].search(bare) and not prohibits
-    return Mood.REMARK if states else Mood.REQUEST
+    announces = not clause.names_thing and bare.endswith("る") and clause.tokens[-1].text in ("ね", "わ")
+    return Mood.REMARK if states or announces else Mood.REQUEST
 
 
 def _is_wish(clause: Clause) -> bool:

@@ -59,6 +59,8 @@ def _english_roles(before: Token, token: Token, after: Token, second: Token) -> 
         return [Role.TOTAL]
     if (word == "out" and before.meaning.verbs) or (word == "so" and before.has(Role.BE) and after.unknown):
         return [Role.FILLER]
+    if word.endswith(" you") and token.has(Role.CONDITION) and after.meaning.verbs and second.has(Role.NUMBER):
+        return [Role.FILLER]  # "after you make 3 X" asks for them
     if token.has(Role.NO):
         alone = after.has(Role.PAUSE, Role.CANCEL, Role.CORRECTION, Role.NUMBER, Role.SUBJECT, Role.ARTICLE)
         commands = after.meaning.verbs and not after.meaning.is_thing and not after.text.endswith("ing")

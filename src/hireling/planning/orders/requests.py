@@ -209,9 +209,12 @@ def _japanese_case(words: list[Token], at: int) -> Case:
 
 def _is_bound(words: list[Token], at: int) -> bool:
     """Whether a number is a ceiling, as in "make up to 5", and not a level that something is brought up to."""
-    return at >= 2 and words[at - 1].has(Role.UP_TO) and bool(words[at - 2].meaning.verbs) and not words[at - 2].has(Role.FILLER) and not any(
-        token.meaning.is_thing or token.has(Role.GET, Role.TOTAL, Role.PRONOUN) for token in words[: at - 1]
-    ) and any(token.meaning.is_thing for token in words[at:])  # fmt: skip
+    if at < 2 or not words[at - 1].has(Role.UP_TO) or not words[at - 2].meaning.verbs:
+        return False
+    raised = (Role.GET, Role.TOTAL, Role.PRONOUN)
+    if words[at - 2].has(Role.FILLER) or any(word.meaning.is_thing or word.has(*raised) for word in words[: at - 1]):
+        return False
+    return any(word.meaning.is_thing for word in words[at:])
 
 
 def _modes(words: list[Token], numbers: list[int]) -> frozenset[Mode]:

@@ -44,7 +44,7 @@ def _with_yields(parts: list[tuple[Request, Mood]], game: Game) -> Iterator[tupl
     """In "go to the market for 20 X", what looks like a purpose is the thing asked for."""
     for at, (part, mood) in enumerate(parts):
         before, mood_before = parts[at - 1]
-        if at and mood is Mood.PURPOSE and part.has(Role.PURPOSE) and mood_before is Mood.REQUEST:
+        if at and mood is Mood.PURPOSE and part.has(Role.PURPOSE, Role.TOTAL) and mood_before is Mood.REQUEST:
             names_goal = part.has(Role.TOTAL) or (part.things and isinstance(fit(before + part, game), Goal))
             if part.numbers and not before.counted and (names_goal or (part.mentions and _is_trip(before, game))):
                 mood = Mood.REQUEST
@@ -90,7 +90,7 @@ def _standing_requests(parts: list[tuple[Request, Mood]]) -> tuple[list[Request]
 def _about(request: Request, topic: Request) -> Request:
     """ "We are out of X, make 5". After "we have 3 X", a bare number may be a rise or a total."""
     if not (request.numbers or request.has(Role.PRONOUN, Role.ARTICLE)):
-        return request
+        return topic + request if request.verbs and topic.has(Role.TOTAL) else request
     if topic.numbers and not request.modes and (request.link is Link.CORRECTION or not request.verbs):
         is_level = topic.has(Role.AT, Role.BE) and not topic.has(Role.HAVE)
         request = replace(request, modes=frozenset({"total"} if is_level else {"rise", "total"}))
