@@ -22,6 +22,7 @@ class GameOffer(BaseModel):
     examples: list[str] = Field(description="Orders that it understands.")
     agent: str = Field(description="Its usual agent.")
     order: str | None = Field(description="What is done if no order is given.")
+    turn_based: bool
     view: list[str] = Field(description="The files of its view, under /views/{name}/.")
 
 
@@ -84,5 +85,6 @@ def _offer(name: str, pack: Pack) -> GameOffer:
         examples=pack.examples,
         agent=pack.defaults.agent,
         order=pack.defaults.order,
+        turn_based=pack.time.turn is not None,
         view=list(view_files(pack)),
     )

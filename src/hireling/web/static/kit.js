@@ -1,7 +1,8 @@
 // What a pack's view may import, as "/static/kit.js".
 
 export { h, render, submitted } from "./lib/dom.js";
-export { Easel, at, box, line, noise, oval, picture, shape } from "./lib/easel.js";
+export { Easel } from "./lib/easel.js";
 export { figure } from "./lib/figure.js";
 export { clipped, clock, number, spaced } from "./lib/format.js";
 export { button, meter } from "./lib/parts.js";
+export { at, box, line, noise, oval, patch, picture, shape } from "./lib/strokes.js";

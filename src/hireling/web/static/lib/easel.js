@@ -1,5 +1,7 @@
 // A canvas for a tile map, sharp at any size, with a camera that glides.
 
+import { box, shape } from "./strokes.js";
+
 const FONT = "system-ui, sans-serif";
 const EASE_MS = 70;
 const LEAP = 8; // tiles: further than this, a thing is set down and does not glide
@@ -11,7 +13,7 @@ export class Easel {
   #places = new Map();
   #last = 0;
   #elapsed = 0;
-  #bubbles = [];
+  #written = [];
 
   constructor(canvas) {
     this.canvas = canvas;
@@ -27,7 +29,7 @@ export class Easel {
     const [width, height] = this.#size;
     if (!width || !height) return false;
     const now = performance.now();
-    [this.#elapsed, this.#last, this.#bubbles] = [now - this.#last, now, []];
+    [this.#elapsed, this.#last, this.#written] = [now - this.#last, now, []];
     const [wide, high] = this.#size.map((side) => Math.round(side * devicePixelRatio));
     if (this.canvas.width !== wide || this.canvas.height !== high) Object.assign(this.canvas, { width: wide, height: high });
     this.tile = Math.max(least, Math.min(width / columns, height / rows));
@@ -68,10 +70,12 @@ export class Easel {
     return this.#places.get(name);
   }
 
-  /** Outlined text, of one size at any zoom. */
+  /** Outlined text, of one size at any zoom. It is left out where it would cover other text. */
   label(text, x, y, { colour = "#fff", size = 11 } = {}) {
     this.#inPixels(x, y, (pen, left, top) => {
       Object.assign(pen, { font: `700 ${size}px ${FONT}`, fillStyle: colour, strokeStyle: "#1b1a17d0", lineWidth: 3 });
+      const { width } = pen.measureText(text);
+      if (!this.#claim(left - width / 2, top - size / 2, width, size)) return;
       pen.strokeText(text, left, top);
       pen.fillText(text, left, top);
     });
@@ -84,17 +88,22 @@ export class Easel {
       pen.font = `600 12px ${FONT}`;
       const width = pen.measureText(text).width + 18;
       const left = Math.min(Math.max(tipX - width / 2, 4), this.#size[0] - width - 4);
-      const clear = (top) => this.#bubbles.every(([l, t, w]) => l > left + width || l + w < left || Math.abs(t - top) > 24);
-      const top = [30, 56, 82].map((rise) => Math.max(tipY - rise, 4)).find(clear);
+      const top = [28, 56, 84].map((rise) => Math.max(tipY - rise, 4)).find((y) => this.#claim(left, y, width, 26));
       if (top === undefined) return;
-      this.#bubbles.push([left, top, width]);
       pen.globalAlpha = 0.96;
-      shape(pen, colour, [tipX - 4, top + 21, tipX + 4, top + 21, tipX, Math.max(tipY, top + 26)]);
+      shape(pen, colour, [tipX - 5, top + 21, tipX + 5, top + 21, tipX, top + 27]);
       box(pen, colour, left, top, width, 22, 8);
       box(pen, "#fffdf6", left + 1.5, top + 1.5, width - 3, 19, 6.5);
       pen.fillStyle = "#2a2118";
       pen.fillText(text, left + width / 2, top + 11.5);
     });
+  }
+
+  /** Takes this part of the picture for text, if it is still free. */
+  #claim(left, top, width, height) {
+    const free = this.#written.every(([l, t, w, h]) => l > left + width || l + w < left || t > top + height || t + h < top);
+    if (free) this.#written.push([left, top, width, height]);
+    return free;
   }
 
   #inPixels(x, y, draw) {
@@ -110,50 +119,4 @@ export class Easel {
     const share = 1 - Math.exp(-this.#elapsed / milliseconds);
     return from.map((value, axis) => value + (to[axis] - value) * share);
   }
-}
-
-function filled(pen, colour, trace) {
-  pen.fillStyle = colour;
-  pen.beginPath();
-  trace();
-  pen.fill();
-}
-
-function through(pen, points) {
-  for (let at = 0; at < points.length; at += 2) pen.lineTo(points[at], points[at + 1]);
-}
-
-export const box = (pen, colour, x, y, width, height, radius = 0) =>
-  filled(pen, colour, () => pen.roundRect(x, y, width, height, radius));
-export const oval = (pen, colour, x, y, across, down = across) =>
-  filled(pen, colour, () => pen.ellipse(x, y, across, down, 0, 0, 2 * Math.PI));
-export const shape = (pen, colour, points) => filled(pen, colour, () => through(pen, points));
-
-export function line(pen, colour, width, points) {
-  Object.assign(pen, { strokeStyle: colour, lineWidth: width }).beginPath();
-  through(pen, points);
-  pen.stroke();
-}
-
-/** Draws with the origin at x, y. */
-export function at(pen, x, y, draw, scale = 1) {
-  pen.save();
-  pen.translate(x, y);
-  pen.scale(scale, scale);
-  draw();
-  pen.restore();
-}
-
-/** From 0 to 1, and always the same for the same numbers: for scattering tufts and pebbles. */
-export function noise(x, y, salt = 0) {
-  const wave = Math.sin(x * 127.1 + y * 311.7 + salt * 74.7) * 43758.5453;
-  return wave - Math.floor(wave);
-}
-
-/** A small picture for use in an <img>, drawn once on a square from -0.5 to 0.5. */
-export function picture(draw) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 64 });
-  const pen = Object.assign(canvas.getContext("2d"), { lineCap: "round", lineJoin: "round" });
-  at(pen, 32, 32, () => draw(pen), 64);
-  return canvas.toDataURL();
 }

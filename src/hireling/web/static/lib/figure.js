@@ -1,6 +1,6 @@
 // A small person, for games that have none of their own. Its feet are at the origin, and it is a tile tall.
 
-import { at, box, line, oval, shape } from "./easel.js";
+import { at, box, line, oval, shape } from "./strokes.js";
 
 const SKIN = "#ffdcb3";
 const DARK = "#3b2c22";

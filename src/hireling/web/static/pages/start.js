@@ -70,7 +70,12 @@ function card(game, checked, onchange) {
 function orderForm(menu, { game, agent: picked, busy, fault }, change, start) {
   const agent = picked ?? game.agent;
   const suggest = (text) => (event) => Object.assign(event.target.form.elements.order, { value: text }).focus();
-  const byHand = ({ target: { form } }) => start({ ...Object.fromEntries(new FormData(form)), agent: "person", model: "none", order: "" });
+  const byHand = ({ currentTarget: { form } }) => {
+    const values = Object.fromEntries(new FormData(form));
+    // A person wants a world that they do not know yet, and no pause between turns.
+    const seed = values.seed || (game.scenarios.length ? String(Math.floor(Math.random() * 1e6)) : "");
+    start({ ...values, agent: "person", model: "none", order: "", seed, speed: game.turn_based ? "max" : "" });
+  };
   const whole = (name, min, placeholder) => h("input", { name, type: "number", min, placeholder });
   return h(
     "form.order.card",
@@ -85,12 +90,13 @@ function orderForm(menu, { game, agent: picked, busy, fault }, change, start) {
     h(".examples", game.examples.map((text) => button(null, text, suggest(text)))),
     h(
       ".fields",
-      field("Agent", select({ name: "agent", value: agent, onchange: ({ target }) => change({ agent: target.value }) }, menu.agents), AGENTS[agent]),
+      field("Agent", select({ name: "agent", value: agent, onchange: ({ target }) => change({ agent: target.value }) }, menu.agents)),
       field("Model", select({ name: "model" }, menu.models)),
       game.scenarios.length > 0 && field("Scenario", select({ name: "scenario" }, game.scenarios)),
       field("Playbook", select({ name: "no_playbook" }, PLAYBOOKS)),
       field("Workers", whole("workers", 1, "usual")),
-      field("Seed", whole("seed", 0, "0")),
+      field("Seed", whole("seed", 0)),
     ),
+    Object.hasOwn(AGENTS, agent) && h("small.dim", `${agent}: ${AGENTS[agent]}.`),
   );
 }

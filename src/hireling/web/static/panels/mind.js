@@ -12,10 +12,10 @@ let asked = { screen: null, events: 0, at: 0 };
 
 export function mindPanel(screen) {
   const { workers, calls } = screen.board;
-  const thinkers = [...workers.values()].filter((worker) => worker.thought);
+  const thoughts = [...workers.values()].flatMap((worker) => [worker.thought, worker.audit]).filter(Boolean);
   const memories = Object.entries(remembered(screen)).filter(([, memory]) => Object.keys(memory).length);
   return [
-    thinkers.map(thought),
+    thoughts.map(thought),
     h("h3", "Model calls"),
     calls.length
       ? h("ul.steps", calls.slice(-CALLS_SHOWN).reverse().map((event) => call(screen, event)))
@@ -25,9 +25,9 @@ export function mindPanel(screen) {
   ];
 }
 
-function thought({ name, thought: { data } }) {
+function thought({ kind, worker, data }) {
   const { reason, ...rest } = data;
-  return h(".general", h("h3", `${name} thinks`), h("blockquote", reason), Object.keys(rest).length > 0 && shown(rest));
+  return h(".general", h("h3", kind === "audit" ? "The auditor says" : `${worker} thinks`), h("blockquote", reason), Object.keys(rest).length > 0 && shown(rest));
 }
 
 function call(screen, event) {

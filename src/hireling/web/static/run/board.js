@@ -17,7 +17,7 @@ export class Board {
   /** Steps of the plan that nobody has been given yet, by id. */
   pending = new Map();
   planners = new Set();
-  /** By name: {name, colour, command, step, skill, action, choice, thought, speech}. */
+  /** By name: {name, colour, command, skill, action, choice, thought, audit, speech}. */
   workers = new Map();
   /** By `seq`: the outcome of each action, and the actions whose outcome waits for a person. */
   outcomes = new Map();
@@ -92,7 +92,7 @@ const TAKE = new Map(
       for (const { command } of board.workers.values()) board.pending.delete(command?.data.step);
     },
     command(board, data, event, worker) {
-      Object.assign(worker, { command: event, step: board.pending.get(data.step), choice: null });
+      Object.assign(worker, { command: event, choice: null });
       board.pending.delete(data.step);
       speak(worker, data.title, event);
     },
@@ -107,6 +107,7 @@ const TAKE = new Map(
     reflex: (board, data, event, worker) => speak(worker, `Reflex: ${data.name}`, event),
     said: (board, data, event, worker) => speak(worker, data.text, event),
     thought: (board, data, event, worker) => worker && (worker.thought = event),
+    audit: (board, data, event, worker) => worker && (worker.audit = event),
     code: (board, data, event) => board.code.push(event),
     lookup: (board, data, event) => board.moves.push(event),
     action(board, data, event, worker) {

@@ -27,6 +27,7 @@ export function timeline(screen) {
     type: "range",
     max: tape.events.length,
     value: String(tape.count),
+    style: `--share:${(100 * tape.count) / (tape.events.length || 1)}%`,
     "aria-label": "Timeline",
     "aria-valuetext": `${clock(playhead.time)}, event ${tape.count} of ${tape.events.length}`,
     oninput: then((value) => playhead.jump(Number(value))),
@@ -70,6 +71,7 @@ export function tally({ board }) {
     h(
       "li",
       h("b", counted(usage.rule + usage.model + usage.person, "action")),
+      head.limits.turns && h("span.dim", ` (limit ${head.limits.turns})`),
       deciders.map((by) => h("span.badge", { class: `by-${by}` }, `${number(usage[by])} by ${by}`)),
     ),
     usage.refused > 0 && item(number(usage.refused), "refused"),

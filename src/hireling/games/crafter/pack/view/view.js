@@ -14,6 +14,7 @@ const ACHIEVEMENTS = Object.entries({
   wake: "up",
 }).flatMap(([verb, things]) => things.split(" ").map((thing) => [`${verb}_${thing}`, thing]));
 const AHEAD = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
+const KEYS = new Map([[" ", "do"], ...["Left", "Right", "Up", "Down"].map((way) => [`Arrow${way}`, `move_${way.toLowerCase()}`])]);
 const pictures = new Map();
 
 function icon(thing) {
@@ -21,12 +22,23 @@ function icon(thing) {
   return h("img", { src: pictures.get(thing), alt: "" });
 }
 
-export default function mount(root) {
-  const layout = (side) => h(".crafter", h("canvas", { role: "img", "aria-label": "What the player sees" }), side);
+export default function mount(root, { act }) {
+  let playable = false;
+  const onkeydown = (event) => {
+    if (!playable || !KEYS.has(event.key)) return;
+    event.preventDefault();
+    act("act", { action: KEYS.get(event.key) });
+  };
+  const canvas = h("canvas", { role: "img", "aria-label": "What the player sees", tabindex: 0, onkeydown });
+  const keys = h("p", "Click the picture. The arrow keys move, and Space uses what is ahead. All else is under Play.");
+  const layout = (side) => h(".crafter", canvas, side && h(".sheet", { tabindex: 0 }, playable && keys, side));
   render(root, layout());
   const easel = new Easel(root.querySelector("canvas"));
   return {
-    update: ({ state }) => state.view && render(root, layout(sheet(state))),
+    update(moment) {
+      playable = moment.playable;
+      render(root, layout(moment.state.view && sheet(moment.state)));
+    },
     animate: (moment) => moment.state.view && draw(easel, moment),
   };
 }
@@ -35,15 +47,13 @@ function sheet(state) {
   const vital = ([name, colour]) => [h("span", name), meter(state[name] / 9, name, colour), h("b", state[name])];
   const carried = ([item, count]) => h("li", { title: spaced(item), "aria-label": `${count} ${spaced(item)}` }, icon(item), h("b", count));
   const achievement = ([name, thing]) => h("li", { class: state.achievements.includes(name) && "won" }, icon(thing), spaced(name));
-  return h(
-    ".sheet",
-    { tabindex: 0 },
+  return [
     h("h3", `Step ${state.steps} · ${state.sleeping ? "asleep" : state.daylight < 0.5 ? "night" : "day"}`),
     h(".bars", Object.entries(VITALS).map(vital)),
     h("ul.carried", { "aria-label": "Inventory" }, Object.entries(state.inventory).map(carried)),
     h("h3", `${state.achievements.length} of ${ACHIEVEMENTS.length} achievements`),
     h("ul.achievements", ACHIEVEMENTS.map(achievement)),
-  );
+  ];
 }
 
 function draw(easel, { state, time, rate }) {

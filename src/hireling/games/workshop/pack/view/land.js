@@ -1,6 +1,6 @@
 // The ground, which never changes, and the trees on it.
 
-import { at, box, line, noise, oval, shape } from "/static/kit.js";
+import { at, box, line, noise, oval, patch, shape } from "/static/kit.js";
 
 export const MARGIN = 9; // tiles of forest round the map
 export const ORES = { stone: "#d5d8dc", coal: "#2d2b31", copper_ore: "#e58a4e", iron_ore: "#9fc0e0" };
@@ -13,12 +13,12 @@ export function drawLand(pen, { rows, deposits }) {
 
   box(pen, "#47773f", -MARGIN, -MARGIN, width + 2 * MARGIN, height + 2 * MARGIN);
   box(pen, "#8dbf5e", 0, 0, width, height, 0.6);
-  each(",", (x, y) => box(pen, "#74aa54", x - 0.15, y - 0.15, 1.3, 1.3, 0.5));
+  patch(pen, rows, ",", "#79af56", 0.15);
   each(".,", (x, y) => meadow(pen, x, y));
   each("_", (x, y) => box(pen, "#b5c274", x + 0.1, y + 0.2, 0.8, 0.7, 0.22));
   each("g", (x, y) => box(pen, "#a79a5c", x + 0.05, y + 0.1, 0.9, 0.8, 0.25));
-  each("~", (x, y) => box(pen, "#dccf95", x - 0.3, y - 0.3, 1.6, 1.6, 0.7));
-  each("~", (x, y) => box(pen, "#62b4d6", x - 0.14, y - 0.14, 1.28, 1.28, 0.5));
+  patch(pen, rows, "~", "#dccf95", 0.3);
+  patch(pen, rows, "~", "#62b4d6", 0.12);
   each("~", (x, y) => noise(x, y) > 0.45 && line(pen, "#ffffff70", 0.06, [x + 0.25, y + noise(x, y, 1), x + 0.65, y + noise(x, y, 1)]));
   forest(pen, width, height);
   for (let y = -MARGIN; y < 0; y++) for (let x = -MARGIN; x < width + MARGIN; x++) crag(pen, x, y);

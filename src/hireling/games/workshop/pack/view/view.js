@@ -20,7 +20,7 @@ export default function mount(root) {
   };
   update();
   const easel = new Easel(root.querySelector("canvas"));
-  return { update, animate: (moment) => moment.state.map && draw(easel, moment, isClose()) };
+  return { update, animate: (moment) => moment.scenery.map && draw(easel, moment, isClose()) };
 }
 
 function stock(state) {
@@ -31,17 +31,18 @@ function stock(state) {
   });
 }
 
-function draw(easel, { state, time, rate, colourOf, speechOf }, close) {
-  const size = { columns: state.map.rows[0].length, rows: state.map.rows.length };
-  const actors = [state.avatar, ...state.helpers].map((actor) => {
+function draw(easel, { state, scenery: { map }, time, rate, colourOf, speechOf }, close) {
+  const size = { columns: map.rows[0].length, rows: map.rows.length };
+  const actors = [state.avatar, ...state.helpers].map((actor, index) => {
     const [x, y] = easel.glide(actor.name, placeOf(actor, time));
-    return { actor, x: x + 0.5, y: y + 0.8 };
+    // Each keeps to its own part of a tile, so that those who share one can all be seen.
+    return { actor, x: x + 0.5 + 0.3 * Math.sin(index * 2.4), y: y + 0.8 + 0.15 * Math.cos(index * 2.4) };
   });
   const busy = actors.filter(({ actor }) => actor.task);
   const middle = (axis) => (busy.length ? busy : actors).reduce((sum, one, _, all) => sum + one[axis] / all.length, 0);
   const focus = easel.glide("the camera", [middle("x"), middle("y")], 600);
   if (!easel.begin({ ...size, least: close ? CLOSE_UP : 0, focus })) return;
-  easel.backdrop(state.map.rows.join(), { ...size, margin: MARGIN }, (pen) => drawLand(pen, state.map));
+  easel.backdrop(map.rows.join(), { ...size, margin: MARGIN }, (pen) => drawLand(pen, map));
 
   const { pen } = easel;
   const beat = time / rate; // in real seconds, so that legs and flames move alike at any speed
@@ -62,11 +63,11 @@ function draw(easel, { state, time, rate, colourOf, speechOf }, close) {
   for (const [x, y, paint] of sprites.sort((a, b) => a[1] - b[1])) at(pen, x, y, paint);
 
   for (const { actor, x, y } of actors) {
-    if (easel.tile > 14) easel.label(actor.name, x, y + 0.42);
-    if (actor.count > 1) easel.label(actor.count, x + 0.55, y - 1.75, { colour: "#ffe9a8" });
-  }
-  for (const { actor, x, y } of actors) {
     const speech = speechOf(actor.name);
     if (speech) easel.bubble(clipped(speech, 40), x, y - (actor.item ? 2.2 : 1.55), colourOf(actor.name));
+  }
+  for (const { actor, x, y } of easel.tile > 14 ? actors.toReversed() : []) {
+    easel.label(actor.name, x, y + 0.42);
+    if (actor.count > 1) easel.label(actor.count, x + 0.55, y - 1.75, { colour: "#ffe9a8" });
   }
 }
