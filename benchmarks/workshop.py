@@ -51,12 +51,14 @@ def changed_game(folder: Path) -> Path:
     return folder
 
 
-def make(item: str, count: int, game: str | Path = "workshop", **options: Any) -> float | None:
+def make(goods: dict[str, int], game: str | Path = "workshop", **options: Any) -> float | None:
     """The game seconds that it took to make exactly this many more, or None if that was not the outcome."""
-    result = hireling.play(game, goals=f"make item={item} count={count}", model="none", **options)
-    if result.status == "done" and result.state["stock"][item] - result.start["stock"][item] == count:
+    goals = [f"make item={item} count={count}" for item, count in goods.items()]
+    result = hireling.play(game, goals=goals, model="none", **options)
+    made = {item: result.state["stock"][item] - result.start["stock"][item] for item in goods}
+    if result.status == "done" and made == goods:
         return result.game_seconds
-    print(f"  missed: {item} {options}: {result.status}, {result.reason}")
+    print(f"  missed: {made} {options}: {result.status}, {result.reason}")
     return None
 
 
@@ -69,16 +71,16 @@ def items(seeds: range) -> None:
     print("One of each item in camp: as shipped | with changed recipes")
     game = changed_game(Path(os.environ["HIRELING_HOME"]) / "changed")
     for item in RECIPES:
-        cells = [tally([make(item, 1, each, seed=seed) for seed in seeds]) for each in ("workshop", game)]
+        cells = [tally([make({item: 1}, each, seed=seed) for seed in seeds]) for each in ("workshop", game)]
         print(f"  {item:14}", " | ".join(cells), flush=True)
 
 
 def crews(seeds: range) -> None:
-    print("With 1 | 4 | 16 workers")
-    for item, count in (("stone_axe", 3), ("copper_spear", 1)):
-        for scenario in load_rules().scenarios:
-            runs = [[make(item, count, scenario=scenario, workers=n, seed=seed) for seed in seeds] for n in (1, 4, 16)]
-            print(f"  {count} {item:13} {scenario:9}", " | ".join(map(tally, runs)), flush=True)
+    print("3 stone axes and a copper spear, with 1 | 4 | 16 workers")
+    goods = {"stone_axe": 3, "copper_spear": 1}
+    for scenario in load_rules().scenarios:
+        runs = [[make(goods, scenario=scenario, workers=n, seed=seed) for seed in seeds] for n in (1, 4, 16)]
+        print(f"  {scenario:9}", " | ".join(map(tally, runs)), flush=True)
 
 
 def scaling(seeds: range) -> None:
@@ -88,7 +90,7 @@ def scaling(seeds: range) -> None:
         times, walls, cpus = [], [], []
         for seed in seeds[:3]:
             wall, cpu = os.times().elapsed, cpu_seconds()
-            times.append(make("stone_axe", 100, workers=workers, seed=seed) or float("inf"))
+            times.append(make({"stone_axe": 100}, workers=workers, seed=seed) or float("inf"))
             walls.append(os.times().elapsed - wall)
             cpus.append(cpu_seconds() - cpu)
         alone = alone or times
