@@ -19,7 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hours", type=float, default=24)
     parser.add_argument("--kills", type=int, default=20)
-    parser.add_argument("--speed", type=float, default=60)
+    parser.add_argument("--speed", type=float, default=45)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     rng, seconds = random.Random(args.seed), args.hours * 3600

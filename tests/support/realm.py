@@ -1,11 +1,15 @@
 """Plays the realm in this process, with its world and its events in view of a test or a benchmark."""
 
+from pathlib import Path
 from unittest.mock import patch
 
 from hireling.api import Options, Run
+from hireling.games.realm.terrain import floor
 from hireling.games.realm.world import Realm
 
 NINJITSU = "train skill=ninjitsu level=60"
+PLANS = Path(__file__).parents[1] / "agents" / "realm_plans"
+"""Replies that a large model gave to the planner's prompt."""
 
 
 class Game:
@@ -24,7 +28,7 @@ class Game:
         def watched(*arguments):
             realm = new(*arguments)
             self.world = realm.state
-            if self._arrange:
+            if self._arrange and realm.state.scenario == (self.run.options.scenario or "dojo"):
                 self._arrange(self.world)
             return realm
 
@@ -49,3 +53,21 @@ def escalating_after(casts, game):
         return "escalate" if due else next(iter(options))
 
     return choose
+
+
+def in_dojo(world):
+    world.hero.tile = floor("dojo")[0]
+
+
+CAST = {
+    "id": "cast",
+    "tool": "cast",
+    "arguments": {"spell": "mirror_image"},
+    "when": "mana >= 10 and followers < max_followers",
+    "repeat": True,
+}
+
+
+def training(*candidates, **settings):
+    """A plan of one stage, as a planner model would write it."""
+    return {"steps": [{"id": "train", "done": "skills.ninjitsu >= 60", "candidates": candidates or [CAST]}], **settings}

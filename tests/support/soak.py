@@ -9,7 +9,7 @@ import random
 import shutil
 import sys
 from collections import Counter
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import cycle
 from urllib.parse import urlsplit
@@ -63,11 +63,11 @@ def orders(rng):
 
 
 class Soak:
-    def __init__(self, folder, *, seconds, blows, faults: Faults, speed=None, timeout=1.0):
+    def __init__(self, folder, *, seconds, blows, faults: Faults, speed=None):
         """`blows` are game times, each with "kill", "kill in flight" or "stop". Without `speed`, the world waits."""
         self.found = Findings()
         self._folder, self._seconds, self._blows = folder, seconds, sorted(blows)
-        self._faults, self._speed, self._timeout = faults, speed, timeout
+        self._faults, self._speed = faults, speed
         self._armed, self._seen = False, 0
 
     async def run(self):
@@ -82,6 +82,7 @@ class Soak:
             await stack.enter_async_context(proxy.serving())
             self._journal = stack.enter_context(Journal.open())
             options = {"connect": proxy.url, "speed": self._speed or "max", "model": "none", "stay": True}
+            options["action_timeout"] = 0.8 * self._faults.late_by
             self._agent = await _python("-c", _PLAY, json.dumps({"game": self._impatient_pack(), **options}))
             stack.push_async_callback(lambda: _end(self._agent))
             while not self._journal.runs():
@@ -102,7 +103,7 @@ class Soak:
     def _impatient_pack(self):
         pack = shutil.copytree(find_pack("realm").folder, self._folder / "realm")
         settings = pack / "pack.toml"
-        settings.write_text(settings.read_text().replace("timeout = 10", f"timeout = {self._timeout}"))
+        settings.write_text(settings.read_text().replace("timeout = 10", "timeout = 3"))
         return str(pack)
 
     async def _order(self, name, arguments):
@@ -152,9 +153,10 @@ class Soak:
 
     def _weigh(self, now):
         memory = self.found.memory
-        if not self._armed and self._agent.returncode is None and (not memory or now >= memory[-1][0] + 600):
-            agent = psutil.Process(self._agent.pid)
-            memory.append((now, sum(process.memory_info().rss for process in [agent, *agent.children()])))
+        if not memory or now >= memory[-1][0] + 600:
+            with suppress(psutil.NoSuchProcess):  # it has just been killed
+                agent = psutil.Process(self._agent.pid)
+                memory.append((now, sum(process.memory_info().rss for process in [agent, *agent.children()])))
 
     async def _stop(self):
         self._journal.request(self._run, "stop")

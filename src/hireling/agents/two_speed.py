@@ -18,8 +18,6 @@ class Strategist:
 
     def __init__(self, job: Job) -> None:
         self._planner = MixedPlanner(job, "stages")
-        # A model copies conditions from the goals, which read their arguments as `goal`.
-        self._goal = {name: value for goal in job.mission.goals for name, value in goal.arguments.items()}
 
     async def plan(self, brief: Brief) -> tuple[Plan, Decider]:
         plan, by = await self._planner.plan(brief)
@@ -27,5 +25,5 @@ class Strategist:
             return plan, by
         stages: list[Step] = []
         for stage in plan.steps:
-            stages.append(stage.model_copy(update={"after": [last.id for last in stages[-1:]], "goal": self._goal}))
+            stages.append(stage.model_copy(update={"after": [last.id for last in stages[-1:]]}))
         return plan.model_copy(update={"steps": stages, "replace": True}), by

@@ -1,12 +1,12 @@
 """Lets a model, such as Jev or any chat model, pick among a step's candidates in place of the rule."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from hireling.models.base import InvalidReply, Unavailable
 from hireling.models.mind import LONGEST_WAIT
-from hireling.models.prompts import compact_json
+from hireling.planning.briefing import briefing
 from hireling.planning.job import Job
 from hireling.planning.plan import Step
 from hireling.planning.steps import ESCALATE, WAIT, ByPriority, Selector
@@ -14,10 +14,8 @@ from hireling.planning.worker import Worker
 from hireling.runtime.budget import Decider
 from hireling.runtime.decisions import spell
 from hireling.runtime.pack import Candidate
-from hireling.runtime.replies import shorten
 
-LONGEST_VALUE = 500  # characters; a choice must be quick, so maps and catalogues are left to the planner
-LONGEST_STATE = 4000
+MOST_FAILURES = 7  # in a row, with pauses that double from 1 s, before the run ends with the cause
 _WAYS_OUT = {
     WAIT: "Do nothing for a moment",
     ESCALATE: "Give up this step and ask for a new plan, because something is wrong",
@@ -34,30 +32,35 @@ class ByModel:
 
     by: Decider = "model"
 
+    def __init__(self) -> None:
+        self._failures: Counter[str] = Counter()
+
     async def select(self, worker: Worker, step: Step, eligible: Sequence[Candidate], blocked: dict[str, str]) -> str:
         job, asked = worker.job, worker.job.clock.now()
         options = {candidate.name: _meaning(candidate) for candidate in eligible} | _WAYS_OUT
-        state = shorten(compact_json(_brief(job.observer.view.state)), LONGEST_STATE)
-        messages = job.prompts.messages("select", step=step, state=state, blocked=blocked)
+        messages = job.prompts.messages("select", **briefing(job, "selector"), step=step, blocked=blocked)
+        choosing = job.mind("selector").choose("select", messages, options, worker=worker.name)
         try:
-            choice = await worker.meanwhile(
-                job.mind("selector").choose("select", messages, options, worker=worker.name)
-            )
+            name = (await worker.meanwhile(choosing)).name
         except (Unavailable, InvalidReply) as error:
-            job.log.add("note", worker.name, text=f"The selector failed, so {worker.name} waits: {error}")
-            if isinstance(error, Unavailable) and error.retry_after:
-                await worker.meanwhile(job.clock.think(asyncio.sleep(min(error.retry_after, LONGEST_WAIT))))
+            await self._back_off(worker, error)
             return WAIT
+        del self._failures[worker.name]
         await job.observer.observe()
-        chosen = next((candidate for candidate in eligible if candidate.name == choice.name), None)
         late = job.clock.now() - asked > job.pack.time.fresh_for
-        overtaken = (step.done and not worker.why_not(step.done)) or (chosen and worker.why_not(chosen.when or "True"))
-        return WAIT if late or overtaken else choice.name
+        done = step.done and not worker.why_not(step.done)
+        impossible = any(item.name == name and item.when and worker.why_not(item.when) for item in eligible)
+        return WAIT if late or done or impossible else name
+
+    async def _back_off(self, worker: Worker, error: Unavailable | InvalidReply) -> None:
+        clock, failures = worker.job.clock, self._failures[worker.name]
+        if failures >= MOST_FAILURES:
+            raise error
+        self._failures[worker.name] += 1
+        worker.job.log.add("note", worker.name, text=f"The selector failed, so {worker.name} waits: {error}")
+        demanded = min(error.retry_after or 0.0, LONGEST_WAIT) if isinstance(error, Unavailable) else 0.0
+        await worker.meanwhile(clock.think(asyncio.sleep(demanded), 2.0**failures))
 
 
 def _meaning(candidate: Candidate) -> str:
     return candidate.about or spell(str(candidate.tool or candidate.skill), candidate.arguments)
-
-
-def _brief(state: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in state.items() if len(compact_json(value)) <= LONGEST_VALUE}

@@ -46,6 +46,8 @@ def _pursue(goal: dict[str, Any], state: dict[str, Any], crew: dict[str, Any]) -
     if name == "equip":
         return {"steps": _supply(state, 0, True)}
     if name == "deposit_all":
+        if not backpack["gold"]:
+            raise ValueError("the gold that was to be deposited has been lost")
         return {"steps": _bank(state, -backpack["gold"])}
     left = goal["target"] - goal["progress"]
     if name in ("train", "train_by"):

@@ -79,7 +79,16 @@ def _follow(bot: Bot, state: dict[str, Any], path: list[tuple[int, int]]) -> Non
     if len(path) > len(leg) > 1 and rows[leg[-1][1]][leg[-1][0]] == "O":
         leg.pop()  # a walk that ends on a moongate goes through it
     if leg:
+        _walk(bot, leg)
+
+
+def _walk(bot: Bot, leg: list[tuple[int, int]]) -> None:
+    try:
         bot.move(leg[-1][0], leg[-1][1])
-        bot.wait((len(leg) - 1) * _STEP_SECONDS)
-        while bot.state().get("activity") == "walking":
-            bot.wait(2 * _STEP_SECONDS)
+    except RuntimeError:
+        if bot.state().get("at_closed_door"):
+            return  # it shut just now, and the next leg opens it
+        raise
+    bot.wait((len(leg) - 1) * _STEP_SECONDS)
+    while bot.state().get("activity") == "walking":
+        bot.wait(2 * _STEP_SECONDS)
