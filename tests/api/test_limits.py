@@ -45,8 +45,8 @@ def test_a_cost_limit_that_cannot_be_kept_is_refused():
 
 
 def test_game_time_is_limited():
-    result = play(goals=gather(1000), max_game_time=10)
-    assert (result.status, result.game_seconds) == ("limit", 10)
+    result = play(goals=gather(1000), max_game_time=11)
+    assert (result.status, result.game_seconds, result.actions) == ("limit", 12, 12)
 
 
 def test_a_stall_ends_with_its_cause():

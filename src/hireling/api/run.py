@@ -133,7 +133,7 @@ class Run:
         self._began = stage.log.kept("began") or {"state": stage.observer.view.state, "time": stage.clock.now()}
         stage.log.keep("began", self._began)
         stage.log.add("run", **self._identity(), **await describe(stage))
-        stage.observer.watchers.append(self._watch_game_time)
+        stage.observer.watchers.insert(0, self._watch_game_time)  # first, so that a goal reached too late is no proof
         if self.options.gif:
             self._film = Film(self.options.gif, stage.game, stage.log)
             stage.observer.watchers.append(self._film.watch)
@@ -159,7 +159,7 @@ class Run:
         self._end(Ending("limit", f"the limit of {self.options.max_time:g} s is reached; raise it with --max-time"))
 
     async def _watch_game_time(self, view: View) -> None:
-        if (limit := self.options.max_game_time) and view.time - self._began["time"] >= limit:
+        if (limit := self.options.max_game_time) and view.time - self._began["time"] > limit:
             self._end(Ending("limit", f"the limit of {limit:g} game seconds is reached; raise it with --max-game-time"))
 
     def _end(self, ending: Ending) -> None:

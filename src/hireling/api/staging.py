@@ -106,7 +106,9 @@ async def enter_world(stage: Stage, resuming: bool) -> None:
     if not game.waits_for_us:
         clock.set(choices.choose_speed(stage.options, game))
     view = await stage.observer.wait_until_ready()
-    if game.pack.time.now and isinstance(now := conditions.value(game.pack.time.now, view.facts), int | float):
+    if game.pack.time.now:
+        if not isinstance(now := conditions.value(game.pack.time.now, view.facts), int | float):
+            raise UsageError(f"The pack's time.now, `{game.pack.time.now}`, is no number in the game's state.")
         clock.set(clock.speed, now)
         game.time = now
         stage.observer.forget()

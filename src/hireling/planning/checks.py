@@ -48,6 +48,6 @@ def _candidate_fault(candidate: Candidate, job: Job) -> str | None:
     tool = str(candidate.tool)
     if not (rule := toolbox.rule(tool, candidate.arguments)):
         return toolbox.why_denied(tool)
-    if candidate.repeat and rule.spec.kind == "purchase":
-        return f"{tool} is a purchase, so it cannot have repeat."
+    if candidate.repeat and (rule.spec.kind == "purchase" or rule.spec.repeat is False):
+        return f"{tool} is once-only, so it cannot have repeat."
     return toolbox.tools[tool].fault(candidate.arguments)
