@@ -12,37 +12,43 @@ def store(bot: Bot) -> None:
         if not boxes:
             raise RuntimeError(f"No container has room for {me['item']}. Build one, or drop the load.")
         box = _nearest(me, boxes)
-        if _in_reach(me, box):
-            bot.put(box["id"], min(me["count"], _room(state, box, me["item"])))
-        else:
+        if not _in_reach(me, box):
             bot.walk_to(box["id"])  # then look again: others fill containers too
+        elif _room(state, box, me["item"]) < me["count"]:
+            bot.put(box["id"], _room(state, box, me["item"]))
+        else:
+            bot.put(box["id"], me["count"])
+            return
 
 
 def fetch(bot: Bot, item: str, count: int, spare: str | None = None) -> None:
-    """Take an item out of containers, but for the one to `spare`, until `count` (at most a stack) are carried."""
+    """Take an item out of containers until `count` (at most a stack) are carried. `spare` is one to leave alone."""
     while True:
         state = _make_room(bot, item)
         me = _actor(state, bot.name)
-        if me["count"] >= count:
+        short = count - me["count"]
+        if short <= 0:
             return
         boxes = [box for box in _built(state, "container") if item in box["goods"] and box["id"] != spare]
         if not boxes:
-            raise RuntimeError(f"The containers are {count - me['count']} {item} short.")
+            raise RuntimeError(f"The containers are {short} {item} short.")
         box = _nearest(me, boxes)
-        if _in_reach(me, box):
-            bot.take(box["id"], item, min(count - me["count"], box["goods"][item]))
-        else:
+        if not _in_reach(me, box):
             bot.walk_to(box["id"])
+        elif box["goods"][item] < short:
+            bot.take(box["id"], item, box["goods"][item])
+        else:
+            bot.take(box["id"], item, short)
+            return
 
 
 def haul(bot: Bot, item: str, count: int, target: str) -> None:
     """Bring this many of an item, from hands or containers, to the container, station or site with this id."""
-    state = bot.state()
-    place = _by_id(state["structures"] + state["sites"], target)
+    stack = bot.state()["rules"]["stack"]
     while count > 0:
-        load = min(count, state["rules"]["stack"])
+        load = min(count, stack)
         fetch(bot, item, load, spare=target)
-        _approach(bot, place)
+        _approach(bot, bot.state(), target)
         bot.put(target, load)
         count -= load
 
@@ -56,6 +62,6 @@ def _make_room(bot: Bot, item: str) -> dict:
     return bot.state()
 
 
-def _approach(bot: Bot, thing: dict) -> None:
-    if not _in_reach(_actor(bot.state(), bot.name), thing):
-        bot.walk_to(thing["id"])
+def _approach(bot: Bot, state: dict, building: str) -> None:
+    if not _in_reach(_actor(state, bot.name), _by_id(state["structures"] + state["sites"], building)):
+        bot.walk_to(building)

@@ -17,8 +17,7 @@ def craft_item(bot: Bot, item: str, station: str | None = None) -> None:
         take_from(bot, bench["id"], leftover, count)
     for material, count in _lacking(recipe["needs"], bench["goods"]).items():
         haul(bot, material, count, bench["id"])
-    _make_room(bot, item)
-    _approach(bot, bench)
+    _approach(bot, _make_room(bot, item), bench["id"])
     bot.craft(bench["id"], item)
     bot.take(bench["id"], item)
 
@@ -39,7 +38,7 @@ def construct(bot: Bot, kind: str, ore: str | None = None, site: str | None = No
     carried = _actor(state, bot.name)["item"]
     for material in sorted(lacking, key=lambda material: material != carried):
         haul(bot, material, lacking[material], site)
-    _approach(bot, place)
+    _approach(bot, bot.state(), site)
     bot.build(site)
     return site
 
