@@ -60,7 +60,7 @@ def measure(folder: Path, trials: int, jobs: int) -> None:
 
 def main() -> None:
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    sys.path.append(str(ROOT))
+    sys.path.insert(0, str(ROOT))
     os.environ["PYTHONPATH"] = str(ROOT)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -3,10 +3,11 @@ import csv
 import json
 import shutil
 import sqlite3
+from contextlib import suppress
 
 import pytest
 
-from hireling import UsageError
+from hireling import HirelingError, UsageError
 from hireling.cli import main
 from hireling.errors import ModelError
 from hireling.evaluation import evaluate, evaluate_async, shelf
@@ -15,6 +16,7 @@ from hireling.models import ScriptedModel
 from hireling.runtime.journal import Journal
 from hireling.runtime.shift import Ending
 from hireling.skills.library import Library
+from tests.support.chat_server import ChatServer, Raw
 from tests.support.orchard.game import PACK
 from tests.support.runs import act
 from tests.support.suites import PICK, findings, runs, write_suite
@@ -129,6 +131,26 @@ def test_one_budget_covers_the_suite_and_its_resumes(tmp_path, limit, more):
     assert len(model.requests) == 9
 
 
+def test_a_trial_that_was_refused_a_call_does_not_count(tmp_path):
+    async def makes_do(job):
+        with suppress(HirelingError):
+            await job.mind().write("chat", [])
+        return Ending("failed", "I had no model")
+
+    [cell] = evaluate(write_suite(tmp_path, max_calls=0), agent=makes_do, model=picker()).cells
+    assert (cell.trials, cell.pending) == (0, 2)
+
+
+def test_a_served_model_is_set_beside_the_embedded_one(tmp_path):
+    lines = iter(["not JSON", PICK, PICK, Raw(401)])
+    with ChatServer(lambda body: next(lines)) as server:
+        path = write_suite(tmp_path, agents="single", models=["embedded", "local"], base_url=server.url)
+        assert len(evaluate(path, only_estimate=True).cells) == 2
+        [cell] = evaluate(path, model="local").cells
+    assert (cell.trials, cell.done, cell.errors) == (1, 1, 1)
+    assert (cell.totals["invalid"], cell.totals["input_tokens"], cell.totals["cost_usd"]) == (1, 30, None)
+
+
 def test_one_rate_covers_the_suite(tmp_path, monkeypatch):
     model, waits = picker(), []
 
@@ -226,4 +248,5 @@ def test_foreign_text_stays_text(tmp_path):
 def test_no_secret_reaches_a_report(tmp_path):
     report = evaluate(write_suite(tmp_path, headers=[["X-Pass: sesame-one"], ["X-Pass: sesame-two"]], seeds=1))
     assert report.complete
+    assert report.cells[0].label != report.cells[1].label
     assert not [file.name for file in report.folder.iterdir() if b"sesame" in file.read_bytes()]

@@ -36,19 +36,17 @@ def run(args: Namespace) -> int:
     from hireling.evaluation import Report, evaluate_async
 
     keywords = {key: value for key, value in vars(args).items() if key not in ("json", "estimate")}
-    if args.estimate and args.fresh:
-        keywords["fresh"] = False  # a look ahead must lose nothing
 
     async def attend() -> Report:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
         try:
-            return await evaluate_async(**keywords, on_start=board.start)
+            return await evaluate_async(**keywords, only_estimate=args.estimate, on_start=board.start)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
-    with Scoreboard(only_estimate=args.estimate) as board:
+    with Scoreboard() as board:
         try:
             report = asyncio.run(attend())
         except (asyncio.CancelledError, KeyboardInterrupt):

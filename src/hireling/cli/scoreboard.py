@@ -24,8 +24,7 @@ WIDTH_IN_A_LOG = 160
 
 
 class Scoreboard:
-    def __init__(self, only_estimate: bool) -> None:
-        self._only_estimate = only_estimate
+    def __init__(self) -> None:
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
         self._bar = Progress(*columns, console=self._console, transient=True, disable=not self._console.is_terminal)
@@ -52,9 +51,7 @@ class Scoreboard:
             self.say(f"At most {calls}, and ${limits.cost:g} where the price is known.{likely}")
         if not runner.parallel:
             self.say("The trials share one world, so they are played one at a time.")
-        if self._only_estimate:
-            runner.halted = "only an estimate was asked for"
-        elif self._left:
+        if self._left:
             self._began = self._spoke = time.monotonic()
             self._task = self._bar.add_task("", total=estimate.trials, completed=estimate.finished)
             self._bar.start()

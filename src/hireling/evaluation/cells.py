@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -95,7 +96,9 @@ def labels(cells: list[Cell]) -> list[str]:
             told = [key for key in varied if any(other.shown.get(key) != cell.shown.get(key) for other in namesakes)]
         parts = [name, *(_spelled(key, cell.shown[key]) for key in told if key in cell.shown)]
         found.append(", ".join(filter(None, parts)) or cell.shown["agent"])
-    return found
+    named = list(zip(cells, found, strict=True))
+    twins = Counter((cell.task, label) for cell, label in named)  # as with two folders of one name
+    return [f"{label} ({cell.fingerprint[:4]})" if twins[cell.task, label] > 1 else label for cell, label in named]
 
 
 def sources_of(options: Options, pack: Pack) -> str:

@@ -119,23 +119,25 @@ class Runner:
             skills = measures.skills
 
     async def _attempt(self, slot: Slot, skills: Skills, lane: Lane) -> Measures:
-        cell, attempt, told = slot.cell, self.results.begin(slot.key), 0.0
+        cell, attempt, told, refused = slot.cell, self.results.begin(slot.key), 0.0, False
 
         async def admit(cost: float) -> str | None:
-            nonlocal told
+            nonlocal told, refused
             told += cost
             self.budget.charge(0, 0, cost or None)
             self.results.charge(attempt, 0, cost)
             try:
                 await self.budget.admit_call()
             except LimitReached as limit:
-                self.halted = f"{SUITE_IS_SPENT}: {limit}"
+                self.halted, refused = f"{SUITE_IS_SPENT}: {limit}", True
                 return self.halted
             self.results.charge(attempt, 1, 0.0)
             return None
 
         options = cell.options.model_copy(update={"seed": slot.seed})
         measures = await lane(Trial(attempt, options, cell.sources, skills, self.suite.learning), admit)
+        if refused:  # an agent may have gone on without its model, and would then be judged unfairly
+            measures.status = "cut"
         self.budget.charge(0, 0, max((measures.cost_usd or 0.0) - told, 0.0) or None)
         self.results.finish(attempt, measures)
         self._errors[cell.fingerprint] = self._errors[cell.fingerprint] + 1 if measures.status == "error" else 0

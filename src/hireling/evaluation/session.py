@@ -33,6 +33,7 @@ async def evaluate_async(
     jobs: int = 1,
     scheduler: str | None = None,
     fresh: bool = False,
+    only_estimate: bool = False,
     on_start: Callable[[Runner, Estimate], None] = lambda *_: None,
     **changes: Any,
 ) -> Report:
@@ -48,10 +49,12 @@ async def evaluate_async(
     folder = Path(out).expanduser().resolve() if out else shelf.default_folder(loaded.path)
     with open_results(folder) as results:
         runner = Runner(loaded, cells, results)
-        estimate = runner.take_stock(fresh)
+        estimate = runner.take_stock(fresh and not only_estimate)
         on_start(runner, estimate)
+        if only_estimate:
+            return sum_up(runner, folder)
         try:
-            if estimate.finished < estimate.trials and not runner.halted:
+            if estimate.finished < estimate.trials:
                 async with _lanes(runner, jobs, scheduler) as lanes:
                     await runner.play(lanes)
         finally:

@@ -51,9 +51,9 @@ def sign_test(wins: int, losses: int) -> float:
 
 
 def paired_difference(wins: int, losses: int, pairs: int) -> Interval:
-    """Of two rates of success on the same seeds, by Agresti and Min's method."""
+    """Of two rates of success on the same seeds, by Bonett and Price's method."""
     count, difference = pairs + 2, wins - losses
-    half = Z * math.sqrt(wins + losses + 1 - difference**2 / count) / count
+    half = Z * math.sqrt(wins + losses + 2 - difference**2 / count) / count
     return max(difference / count - half, -1.0), min(difference / count + half, 1.0)
 
 

@@ -95,6 +95,9 @@ class Suite(Table):
         for task, variant in product(tasks or [{}], self.options or [{}]):
             variant = {_option(key, self.path, ["options"], ["name"]): value for key, value in variant.items()}
             for settings in _expanded({**place, **task, **players, **self.shared, **variant, **self.forced}):
+                alone = not {"planner", "selector"} & settings.keys()
+                if len(self.models) > 1 and settings["model"] == "embedded" and alone:
+                    settings.pop("base_url", None)  # it is meant for the other models
                 found.append(self._located(settings))
                 if len(found) > MOST_CELLS or len(found) * len(self.seeds) > MOST_TRIALS:
                     limit = f"{MOST_CELLS} cells or {MOST_TRIALS:,} trials"

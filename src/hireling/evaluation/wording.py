@@ -80,7 +80,7 @@ def difference(comparison: Comparison) -> str:
     scale, unit = (100, " points") if comparison.measure == "success" else (1, "")
 
     def signed(value: float) -> str:
-        return f"{'−' if value < 0 else '+'}{number(abs(round(value * scale) if unit else value))}"
+        return f"{'−' if value < 0 else '+' if value else ''}{number(abs(round(value * scale) if unit else value))}"
 
     within = f" ({' to '.join(map(signed, comparison.interval))})" if comparison.interval else ""
     return f"{signed(comparison.difference)}{unit}{within}"
