@@ -16,7 +16,7 @@ from hireling.runtime.decisions import Decision, Outcome
 from hireling.runtime.shift import Ending, Shift
 from hireling.runtime.vocabulary import parse_goal
 
-HEED_SECONDS = 0.1
+HEED_SECONDS = 0.25  # the gate also heeds requests before each action
 LONGEST_ORDER = 2000
 PARTING_SECONDS = 2.0
 

@@ -26,7 +26,7 @@ class Gate:
         self._game, self._observer, self._log, self._clock = game, observer, log, game.clock
         self._last_sent: dict[tuple[str, str], float] = {}
         self._busy_until: dict[str, float] = {}
-        self._sending: set[asyncio.Task[None]] = set()
+        self._sending: dict[asyncio.Task[None], str] = {}  # with their workers
         observer.watchers.append(self.ledger.review)
 
     def basis(self, shift: Shift, worker: str, told: int, expires: float | None = None) -> Basis:
@@ -81,6 +81,9 @@ class Gate:
         return last + max(rule.spec.interval, decision.interval)
 
     async def wait_until_free(self, worker: str) -> None:
+        """A step that was called off may have left an action on its way."""
+        if on_the_way := [task for task, sender in self._sending.items() if sender == worker and not task.done()]:
+            await asyncio.wait(on_the_way)
         if (free := self._busy_until.get(worker, 0.0)) > self._clock.now():
             await self._clock.sleep_until(free)
 
@@ -178,8 +181,8 @@ class Gate:
     async def _follow(self, action: Action, aside: bool) -> Outcome:
         # Shielded, so that the reply is recorded even if the sender is stopped while it is on its way.
         sending = asyncio.create_task(self._send(action))
-        self._sending.add(sending)
-        sending.add_done_callback(self._sending.discard)
+        self._sending[sending] = action.worker
+        sending.add_done_callback(self._sending.pop)
         try:
             await asyncio.shield(sending)
             spec, poll = action.rule.spec, self._game.pack.time.poll

@@ -82,7 +82,7 @@ class Log:
 
     def flush(self) -> None:
         if self._rows or self._kept:
-            with self.journal.store.transaction() as db:
+            with self.journal.store.transaction(durable=False) as db:
                 self._write(db, self._rows)
             self._forget()
 

@@ -45,9 +45,10 @@ class Store:
             return self._db.execute(sql, values).fetchall()
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on the disk when it returns."""
+    def transaction(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
+        """All or nothing. Unless it is `durable`, a power cut may lose it, until a later one that is."""
         with self._explained():
+            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._db.execute("BEGIN IMMEDIATE")
             with self._db:
                 yield self._db
@@ -60,7 +61,6 @@ class Store:
                     schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
                     self._db.execute("PRAGMA journal_mode = WAL")
                     self._db.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {VERSION}; COMMIT")
-        self.query("PRAGMA synchronous = FULL")
 
     def _version(self) -> int:
         version: int = self.query("PRAGMA user_version")[0][0]
