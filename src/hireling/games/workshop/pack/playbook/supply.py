@@ -60,7 +60,7 @@ def _summon_job(town: _Town, bill: _Bill, order: _Order, unplaced: dict) -> dict
         count = min(state["max_helpers"], _whole(bill.seconds(), _WORK_FOR_A_HELPER) + sum(unplaced.values()))
     if count <= 0 or state["avatar"]["name"] in town.notes:
         return None
-    return _step(f"Summon {count} helper", {"job": "summon"}, _skill("summon_helpers", count=count))
+    return _step(f"Summon {count} more", {"job": "summon"}, _skill("summon_helpers", count=count))
 
 
 def _wait(town: _Town, bill: _Bill) -> float | None:
