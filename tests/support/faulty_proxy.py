@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 
 @dataclass
@@ -46,7 +47,8 @@ class FaultyProxy:
     injected: Counter = field(default_factory=Counter)
 
     def __post_init__(self):
-        self._rng = random.Random(self.faults.seed)
+        # Each tool has its own dice, so that its faults do not depend on how often another was called.
+        self._dice = cache(lambda tool: random.Random(f"{self.faults.seed} {tool}"))
 
     @asynccontextmanager
     async def serving(self):
@@ -77,16 +79,17 @@ class FaultyProxy:
         to_server.close()
 
     def _draw(self, tool):
-        if self._rng.random() >= self.faults.chances.get(tool, 0):
+        if self._dice(tool).random() >= self.faults.chances.get(tool, 0):
             return None
-        fault = self._rng.choice(["lost request", "lost reply", "late reply", "disconnection"])
+        fault = self._dice(tool).choice(["lost request", "lost reply", "late reply", "disconnection"])
         self.injected[fault] += 1
         return fault
 
     def _spoil(self, reply):
-        if b'"structuredContent"' not in reply.body or self._rng.random() >= self.faults.missing_reading:
+        dice = self._dice("readings")
+        if b'"structuredContent"' not in reply.body or dice.random() >= self.faults.missing_reading:
             return reply
-        message, reading = json.loads(reply.body), self._rng.choice(self.faults.readings)
+        message, reading = json.loads(reply.body), dice.choice(self.faults.readings)
         if reading in message["result"]["structuredContent"]:
             message["result"]["structuredContent"][reading] = None
             self.injected["missing reading"] += 1
