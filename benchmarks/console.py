@@ -14,13 +14,7 @@ from hireling.runtime.journal import Journal
 from tests.support.browser import chromium, console
 
 KNOWN_WORDS = ["make 2 planks", "I need a torch", "get me 4 coal", "build a furnace", "石の斧を2つ作って"] * 4
-STRANGE_WORDS = [
-    "whittle 2 planks",
-    "confect a torch",
-    "excavate 4 coal",
-    "knap 3 stone axes",
-    "hew a stone pickaxe",
-]
+STRANGE_WORDS = ["generate 2 planks", "synthesize a torch", "excavate 4 coal", "handcraft a plank", "knap a stone axe"]
 LONG_RUN = 100_000
 WINDOW = {"width": 1440, "height": 900}
 

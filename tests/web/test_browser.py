@@ -250,6 +250,7 @@ def test_a_run_is_replayed_down_to_its_prompts_and_markup_stays_text(page, link,
     page.get_by_label("Kind of event").select_option("model")
     expect(page.locator(".events li")).to_have_count(3)
     page.locator(".events button").first.click()
+    page.get_by_text("system", exact=True).click()
     expect(page.locator(".message.system pre")).not_to_be_empty()  # which the journal holds only in the first call
     expect(page.locator(".message.reply")).to_contain_text("ripe")
     page.keyboard.press("Escape")

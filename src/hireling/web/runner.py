@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from hireling.api import Run
+from hireling.api import Result, Run
 from hireling.errors import UsageError
 from hireling.runtime.decisions import Outcome
 from hireling.runtime.journal import Journal, RunRecord
@@ -17,7 +17,7 @@ MOST_RUNS = 32
 class Runner:
     def __init__(self, menu: Menu) -> None:
         self.menu = menu
-        self._own: dict[Run, asyncio.Task[Any]] = {}
+        self._own: dict[Run, asyncio.Task[Result]] = {}
         self._adopted: list[Run] = []
         self._watchers = 0
 

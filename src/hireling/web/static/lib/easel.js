@@ -31,7 +31,8 @@ export class Easel {
     const now = performance.now();
     [this.#elapsed, this.#last, this.#written] = [now - this.#last, now, []];
     const [wide, high] = this.#size.map((side) => Math.round(side * devicePixelRatio));
-    if (this.canvas.width !== wide || this.canvas.height !== high) Object.assign(this.canvas, { width: wide, height: high });
+    if (this.canvas.width !== wide || this.canvas.height !== high)
+      Object.assign(this.canvas, { width: wide, height: high });
     this.tile = Math.max(least, Math.min(width / columns, height / rows));
     const within = (at, seen, all) => (seen >= all ? all / 2 : Math.min(Math.max(at, seen / 2), all - seen / 2));
     const wanted = [within(focus[0], width / this.tile, columns), within(focus[1], height / this.tile, rows)];
@@ -101,7 +102,9 @@ export class Easel {
 
   /** Takes this part of the picture for text, if it is still free. */
   #claim(left, top, width, height) {
-    const free = this.#written.every(([l, t, w, h]) => l > left + width || l + w < left || t > top + height || t + h < top);
+    const free = this.#written.every(
+      ([l, t, w, h]) => l > left + width || l + w < left || t > top + height || t + h < top,
+    );
     if (free) this.#written.push([left, top, width, height]);
     return free;
   }

@@ -23,7 +23,8 @@ const TONES = {
 const PYTHON =
   /(#.*)|("""[^]*?"""|"[^"\n]*"|'[^'\n]*')|\b(def|return|if|elif|else|for|while|in|not|and|or|is|try|except|finally|raise|break|continue|pass|as|lambda|None|True|False)\b/;
 
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
 export const toneOf = (status) => Object.keys(TONES).find((tone) => TONES[tone].includes(status));
 export const badge = (status) => h("span.badge", { class: toneOf(status) }, status);
 export const decider = (by) => h("span.badge", { class: `by-${by}`, title: `Decided by ${WHO[by]}` }, by);

@@ -26,7 +26,8 @@ export function line(pen, colour, width, points) {
 /** Covers the tiles of a map that have one of these symbols, with round corners, `spill` beyond their edge. */
 export function patch(pen, rows, symbols, colour, spill) {
   const has = (x, y) => symbols.includes(rows[y]?.[x] ?? "\0");
-  const cover = (x, y, across, down) => box(pen, colour, x - spill, y - spill, across + 2 * spill, down + 2 * spill, 0.45 + spill);
+  const cover = (x, y, across, down) =>
+    box(pen, colour, x - spill, y - spill, across + 2 * spill, down + 2 * spill, 0.45 + spill);
   rows.forEach((row, y) => {
     for (let x = 0; x < row.length; x++) {
       if (!has(x, y)) continue;

@@ -32,7 +32,12 @@ function entry({ method, path, description, parameters = [], requestBody, respon
   const [status, answer] = Object.entries(responses)[0];
   return h(
     "details.card.entry",
-    h("summary", h("span.badge", { class: method === "get" ? "good" : "warn" }, method.toUpperCase()), h("code", path), h("span.dim", prose(description))),
+    h(
+      "summary",
+      h("span.badge", { class: method === "get" ? "good" : "warn" }, method.toUpperCase()),
+      h("code", path),
+      h("span.dim", prose(description)),
+    ),
     table("Parameters", parameters),
     table("Body", fieldsOf(requestBody)),
     table(`Answer (${status})`, fieldsOf(answer)) || h("h3", `Answer (${status}) ${Object.keys(answer.content ?? {})}`),
@@ -41,12 +46,22 @@ function entry({ method, path, description, parameters = [], requestBody, respon
 
 function table(heading, fields) {
   const row = ({ name, schema, required, description }) =>
-    h("tr", h("td", h("code", name), !required && h("small.dim", " optional")), h("td.dim", typeOf(schema)), h("td", prose(description)));
+    h(
+      "tr",
+      h("td", h("code", name), !required && h("small.dim", " optional")),
+      h("td.dim", typeOf(schema)),
+      h("td", prose(description)),
+    );
   return fields.length > 0 && [h("h3", heading), h("table", fields.map(row))];
 }
 
 function typeOf(schema) {
-  if (schema.anyOf) return schema.anyOf.map(typeOf).filter((type) => type !== "null").join(" or ");
-  if (schema.enum || "const" in schema) return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(", ");
+  if (schema.anyOf)
+    return schema.anyOf
+      .map(typeOf)
+      .filter((type) => type !== "null")
+      .join(" or ");
+  if (schema.enum || "const" in schema)
+    return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(", ");
   return schema.items ? `list of ${typeOf(schema.items)}` : (schema.$ref?.split("/").pop() ?? schema.type ?? "any");
 }

@@ -21,7 +21,11 @@ export async function reportsPage(root, { id }) {
 function row(report) {
   return h(
     "tr",
-    h("td", h("a", { href: `#/reports/${report.id}` }, report.title), h("small.dim", report.complete ? report.folder : "Not finished")),
+    h(
+      "td",
+      h("a", { href: `#/reports/${report.id}` }, report.title),
+      h("small.dim", report.complete ? report.folder : "Not finished"),
+    ),
     h("td", `${report.done} of ${report.trials}`, meter(report.done / report.trials, "Trials done")),
     h("td", report.cells),
     h("td", date(report.updated)),

@@ -15,7 +15,9 @@ export async function runPage(root, { id, signal }) {
   const views = `/views/${record.run_id}`;
   document.title = `${record.game} · Hireling`;
   const [events] = await Promise.all([
-    fetchEvents(path, signal, (count) => render(root, h(".page", empty(`Reading the run: ${counted(count, "event")}…`)))),
+    fetchEvents(path, signal, (count) =>
+      render(root, h(".page", empty(`Reading the run: ${counted(count, "event")}…`))),
+    ),
     record.view.includes("view.css") && addStyles(`${views}/view.css`, signal),
   ]);
   if (signal.aborted) return;

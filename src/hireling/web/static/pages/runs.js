@@ -18,7 +18,11 @@ export async function runsPage(root, { signal }) {
       root,
       h(
         ".page",
-        h(".spread", h("h1", "Runs"), h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput })),
+        h(
+          ".spread",
+          h("h1", "Runs"),
+          h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput }),
+        ),
         rows.length
           ? h("table.list", h("thead", h("tr", heads)), h("tbody", rows))
           : empty(search ? "No run matches." : ["There are no runs yet. ", h("a", { href: "#/" }, "Start one.")]),
@@ -37,7 +41,11 @@ export async function runsPage(root, { signal }) {
 function row(run) {
   return h(
     "tr",
-    h("td", h("a", { href: `#/runs/${run.run_id}` }, clipped(run.order, 120) || "No order"), h("small.dim", clipped(run.reason, 140))),
+    h(
+      "td",
+      h("a", { href: `#/runs/${run.run_id}` }, clipped(run.order, 120) || "No order"),
+      h("small.dim", clipped(run.reason, 140)),
+    ),
     h("td", badge(run.status)),
     h("td", clipped(run.game, 30)),
     h("td", run.agent),

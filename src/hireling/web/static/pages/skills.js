@@ -17,8 +17,13 @@ export async function skillsPage(root) {
       root,
       h(
         ".page",
-        h(".spread", h("h1", "Skills"), h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput })),
-        !found.length && empty(skills.length ? "No skill matches." : "No skill has been learned yet. The voyager agent writes them."),
+        h(
+          ".spread",
+          h("h1", "Skills"),
+          h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput }),
+        ),
+        !found.length &&
+          empty(skills.length ? "No skill matches." : "No skill has been learned yet. The voyager agent writes them."),
         found.slice(0, SHOWN).map(entry),
         found.length > SHOWN && empty(`Search to see the other ${found.length - SHOWN}.`),
       ),

@@ -25,7 +25,12 @@ export async function startPage(root) {
   const menu = await get("/menu");
   // The game that understands the most kinds of order makes the best first impression.
   const games = menu.games.toSorted((a, b) => b.examples.length - a.examples.length);
-  const page = { game: games.find(({ name }) => name === localStorage.game) ?? games[0], agent: null, busy: false, fault: null };
+  const page = {
+    game: games.find(({ name }) => name === localStorage.game) ?? games[0],
+    agent: null,
+    busy: false,
+    fault: null,
+  };
   const change = (changes) => draw(Object.assign(page, changes));
 
   async function start(values) {
@@ -47,7 +52,11 @@ export async function startPage(root) {
       root,
       h(
         ".page",
-        h(".hero", h("h1", "What shall the crew do?"), h("p.dim", "Give an order in plain words, and agents carry it out in the game.")),
+        h(
+          ".hero",
+          h("h1", "What shall the crew do?"),
+          h("p.dim", "Give an order in plain words, and agents carry it out in the game."),
+        ),
         h(".games", { role: "radiogroup", "aria-label": "Game" }, cards),
         orderForm(menu, page, change, start),
       ),
@@ -61,7 +70,9 @@ function card(game, checked, onchange) {
   return h(
     "label.game",
     h("input", { type: "radio", name: "game", "aria-label": game.name, checked, onchange }),
-    cover ? h("img.cover", { src: `/views/${encodeURIComponent(game.name)}/${cover}`, alt: "" }) : h(".cover", game.name[0]),
+    cover
+      ? h("img.cover", { src: `/views/${encodeURIComponent(game.name)}/${cover}`, alt: "" })
+      : h(".cover", game.name[0]),
     h("h2", game.name),
     h("p.dim", game.about),
   );
@@ -82,15 +93,26 @@ function orderForm(menu, { game, agent: picked, busy, fault }, change, start) {
     { key: game.name, onsubmit: submitted(start) },
     h(
       ".ask",
-      h("input", { name: "order", "aria-label": "Order", placeholder: game.order ?? "Your order", autocomplete: "off" }),
+      h("input", {
+        name: "order",
+        "aria-label": "Order",
+        placeholder: game.order ?? "Your order",
+        autocomplete: "off",
+      }),
       h("button.primary", { disabled: busy }, busy ? "Starting…" : "Start"),
       button("hand", "Play it yourself", byHand, { disabled: busy }),
     ),
     fault && h("p.fault", { role: "alert" }, fault),
-    h(".examples", game.examples.map((text) => button(null, text, suggest(text)))),
+    h(
+      ".examples",
+      game.examples.map((text) => button(null, text, suggest(text))),
+    ),
     h(
       ".fields",
-      field("Agent", select({ name: "agent", value: agent, onchange: ({ target }) => change({ agent: target.value }) }, menu.agents)),
+      field(
+        "Agent",
+        select({ name: "agent", value: agent, onchange: ({ target }) => change({ agent: target.value }) }, menu.agents),
+      ),
       field("Model", select({ name: "model" }, menu.models)),
       game.scenarios.length > 0 && field("Scenario", select({ name: "scenario" }, game.scenarios)),
       field("Playbook", select({ name: "no_playbook" }, PLAYBOOKS)),

@@ -15,7 +15,13 @@ export function codePanel({ board }) {
       h(
         "details.written",
         { key: seq, open: index === 0 },
-        h("summary", h("code", data.name || "unnamed"), " ", badge(data.verdict), h("small.dim", ` ${worker ?? ""} · ${clock(time)}`)),
+        h(
+          "summary",
+          h("code", data.name || "unnamed"),
+          " ",
+          badge(data.verdict),
+          h("small.dim", ` ${worker ?? ""} · ${clock(time)}`),
+        ),
         data.task && h("p.dim", data.task),
         data.message && h("blockquote", data.message),
         python(data.source ?? ""),

@@ -23,7 +23,11 @@ export function detail(screen) {
     event && [
       h(
         "header.spread",
-        h("h2", `${event.kind} ${event.seq}`, h("small.dim", ` ${event.worker ?? ""} at ${clock(event.time)}`)),
+        h(
+          "h2",
+          event.kind === "model" ? "Model call" : event.kind,
+          h("small.dim", ` ${event.worker ?? ""} at ${clock(event.time)}, event ${event.seq}`),
+        ),
         h(".controls", button(null, "Go to this moment", goThere), button(null, "Close", close, { autofocus: true })),
       ),
       h(".body", { key: event.seq, tabindex: 0 }, body(event, screen.tape.events)),
@@ -46,9 +50,9 @@ function exchange({ seq, data }, events) {
   const known = new Map(earlier.map((message) => [message.id, message]));
   const message = (role, { text, tool_call, images }) =>
     h(
-      "section.message",
-      { class: role },
-      h("h3", role, images && ` (with ${images} pictures)`),
+      "details.message",
+      { class: role, open: role !== "system" },
+      h("summary", role, images && ` (with ${images} pictures)`),
       h("pre", text, tool_call && spell(tool_call.name, tool_call.arguments)),
     );
   const tokens = data.error ? "" : `, ${number(data.input_tokens)} tokens in and ${number(data.output_tokens)} out`;
@@ -69,8 +73,10 @@ function move({ seq, kind, data }, events) {
     fact("Decided by", WHO[data.by], data.skill && [", in the skill ", h("code", data.skill)]),
     data.reason && fact("Why", data.reason),
     fact("Gate", kind === "refusal" ? [badge("refused"), ` ${data.guard}: ${data.message}`] : badge("passed")),
-    kind !== "refusal" && fact("Outcome", outcome ? [badge(outcome.status), " ", outcome.message] : "None is known yet."),
+    kind !== "refusal" &&
+      fact("Outcome", outcome ? [badge(outcome.status), " ", outcome.message] : "None is known yet."),
     outcome?.settled_by && fact("Settled by", WHO[outcome.settled_by]),
-    outcome?.result != null && fact("Reply", typeof outcome.result === "object" ? json(outcome.result) : h("pre", plain(outcome.result))),
+    outcome?.result != null &&
+      fact("Reply", typeof outcome.result === "object" ? json(outcome.result) : h("pre", plain(outcome.result))),
   );
 }

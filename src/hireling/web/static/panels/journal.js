@@ -26,9 +26,20 @@ export function journalPanel(screen) {
     h(
       ".filters",
       select({ "aria-label": "Kind of event", value: kinds, onchange: choose("kinds") }, filters),
-      h("input", { type: "search", placeholder: "Search", "aria-label": "Search", value: screen.chosen.search, oninput: choose("search") }),
+      h("input", {
+        type: "search",
+        placeholder: "Search",
+        "aria-label": "Search",
+        value: screen.chosen.search,
+        oninput: choose("search"),
+      }),
     ),
-    events.length ? h("ul.events", events.map((event) => row(screen, event))) : empty("Nothing of the kind so far."),
+    events.length
+      ? h(
+          "ul.events",
+          events.map((event) => row(screen, event)),
+        )
+      : empty("Nothing of the kind so far."),
     events.length === SHOWN && h("p.dim", "Move back on the timeline for earlier events."),
   ];
 }
@@ -48,7 +59,7 @@ function matching({ tape, chosen: { kinds, search } }) {
 
 function row(screen, event) {
   const { kind, data, worker } = event;
-  const status = kind === "action" ? screen.board.outcomes.get(event.seq)?.data.status : data.status;
+  const status = screen.board.outcomeOf(event)?.status;
   return h(
     "li",
     opener(
@@ -66,5 +77,7 @@ function gist({ kind, data }) {
   if (data.tool || kind === "skill") return spell(data.tool ?? data.name, data.arguments);
   if (kind === "model") return `${data.purpose}: ${plain(data.error ?? data.tool_call ?? data.reply)}`;
   if (data.goals) return data.goals.map((goal) => `${goal.title} ${goal.progress ?? ""}`).join("; ");
-  return plain(data.title ?? data.text ?? data.reason ?? data.message ?? data.choice ?? data.name ?? data.game ?? data.why ?? "");
+  return plain(
+    data.title ?? data.text ?? data.reason ?? data.message ?? data.choice ?? data.name ?? data.game ?? data.why ?? "",
+  );
 }

@@ -1,7 +1,7 @@
 // What the agents think and remember, and every call to a model.
 
 import { h } from "../lib/dom.js";
-import { clipped, clock, plain } from "../lib/format.js";
+import { clipped, clock, plain, spell } from "../lib/format.js";
 import { badge, empty } from "../lib/parts.js";
 import { shown } from "../run/general.js";
 import { opener } from "./detail.js";
@@ -18,7 +18,13 @@ export function mindPanel(screen) {
     thoughts.map(thought),
     h("h3", "Model calls"),
     calls.length
-      ? h("ul.steps", calls.slice(-CALLS_SHOWN).reverse().map((event) => call(screen, event)))
+      ? h(
+          "ul.steps",
+          calls
+            .slice(-CALLS_SHOWN)
+            .reverse()
+            .map((event) => call(screen, event)),
+        )
       : empty("No model has been asked so far."),
     memories.length > 0 && h("h3", "Memory, as it last stood"),
     memories.map(([owner, memory]) => h("details.general", { key: owner }, h("summary", owner), shown(memory))),
@@ -26,8 +32,17 @@ export function mindPanel(screen) {
 }
 
 function thought({ kind, worker, data }) {
-  const { reason, ...rest } = data;
-  return h(".general", h("h3", kind === "audit" ? "The auditor says" : `${worker} thinks`), h("blockquote", reason), Object.keys(rest).length > 0 && shown(rest));
+  const { reason, options, ...rest } = data;
+  if (options)
+    rest.options = options.map(
+      ({ action, benefit, risk }) => `${spell(action.tool, action.arguments)}: benefit ${benefit}, risk ${risk}`,
+    );
+  return h(
+    ".general",
+    h("h3", kind === "audit" ? "The auditor says" : `${worker} thinks`),
+    h("blockquote", reason),
+    Object.keys(rest).length > 0 && shown(rest),
+  );
 }
 
 function call(screen, event) {

@@ -17,13 +17,22 @@ export function planPanel(screen) {
   if (!board.plan && !active.length) return empty("There is no plan yet.");
   return [
     board.plan && summary(screen, workers.filter((worker) => worker.command).length),
-    h("ul.crew", active.map((worker) => hand(screen, worker))),
+    h(
+      "ul.crew",
+      active.map((worker) => hand(screen, worker)),
+    ),
     pending.length > 0 && [
       h("h3", "Next"),
       h("ul.steps", pending.slice(0, NEXT_SHOWN).map(upcoming)),
       pending.length > NEXT_SHOWN && h("p.dim", `and ${pending.length - NEXT_SHOWN} more`),
     ],
-    reports.length > 0 && [h("h3", "Reports"), h("ul.steps", reports.map((event) => report(screen, event)))],
+    reports.length > 0 && [
+      h("h3", "Reports"),
+      h(
+        "ul.steps",
+        reports.map((event) => report(screen, event)),
+      ),
+    ],
   ];
 }
 
@@ -46,7 +55,7 @@ function summary(screen, inHand) {
 }
 
 function hand(screen, { name, colour, command, skill, action, choice }) {
-  const outcome = action && screen.board.outcomes.get(action.seq)?.data.status;
+  const outcome = action && screen.board.outcomeOf(action)?.status;
   return h(
     "li",
     { style: `--tint:${colour}` },
@@ -56,7 +65,11 @@ function hand(screen, { name, colour, command, skill, action, choice }) {
       opener(
         screen,
         action,
-        h("code", skill && action.data.skill && `${action.data.skill} › `, spell(action.data.tool, action.data.arguments)),
+        h(
+          "code",
+          skill && action.data.skill && `${action.data.skill} › `,
+          spell(action.data.tool, action.data.arguments),
+        ),
         outcome && outcome !== "confirmed" && badge(outcome),
         decider(action.data.by),
       ),
@@ -76,11 +89,19 @@ function candidates({ eligible, blocked, choice, by }) {
 }
 
 function upcoming(step) {
-  const waits = [step.worker && `for ${step.worker}`, step.after && `after ${step.after.join(", ")}`, step.when && `when ${step.when}`];
+  const waits = [
+    step.worker && `for ${step.worker}`,
+    step.after && `after ${step.after.join(", ")}`,
+    step.when && `when ${step.when}`,
+  ];
   return h("li", step.title || step.order || step.id, " ", h("small.dim", waits.filter(Boolean).join(" · ")));
 }
 
 function report(screen, event) {
   const { status, title, text } = event.data;
-  return h("li", opener(screen, event, h("span", h("b", event.worker), ` ${title}`), badge(status)), text && h("small.dim", text));
+  return h(
+    "li",
+    opener(screen, event, h("span", h("b", event.worker), ` ${title}`), badge(status)),
+    text && h("small.dim", text),
+  );
 }

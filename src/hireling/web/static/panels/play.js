@@ -1,8 +1,8 @@
 // Lets a person play any game, through a form made from each tool's schema.
 
 import { h, submitted } from "../lib/dom.js";
-import { clipped, plain, spell } from "../lib/format.js";
-import { badge, button, complain, empty, field, select } from "../lib/parts.js";
+import { button, complain, empty, field, select } from "../lib/parts.js";
+import { moveRow } from "../run/general.js";
 import { argumentsFrom, fieldsFor } from "./schema.js";
 
 const MOVES_SHOWN = 5;
@@ -11,7 +11,11 @@ export function playPanel(screen) {
   const { head, workers } = screen.board;
   if (screen.playhead.mode !== "live") return empty("This is the past. Go back to Live to play.");
   if (!screen.playable) {
-    return h(".empty", h("p", "The agent is in control."), button("hand", "Pause it and play", () => screen.send("pause")));
+    return h(
+      ".empty",
+      h("p", "The agent is in control."),
+      button("hand", "Pause it and play", () => screen.send("pause")),
+    );
   }
   const tool = head.tools.find(({ name }) => name === screen.chosen.tool) ?? head.tools[0];
   if (!tool) return empty("No tool of this game is allowed.");
@@ -31,11 +35,21 @@ export function playPanel(screen) {
       h(
         ".fields",
         workers.size > 1 && field("Who", select({ class: "who" }, [...workers.keys()])),
-        field("Tool", select(pick, head.tools.map(({ name }) => name))),
+        field(
+          "Tool",
+          select(
+            pick,
+            head.tools.map(({ name }) => name),
+          ),
+        ),
       ),
       h("p.dim", tool.description),
       h(".fields", { key: tool.name }, fieldsFor(tool.schema, "names")),
-      h("datalist", { id: "names" }, namesIn(screen.tape.state).map((value) => h("option", { value }))),
+      h(
+        "datalist",
+        { id: "names" },
+        namesIn(screen.tape.state).map((value) => h("option", { value })),
+      ),
       h("button.primary", "Do it"),
     ),
     h("ul.steps", { "aria-live": "polite" }, ownMoves(screen.board)),
@@ -48,14 +62,10 @@ function namesIn(state) {
   return [...new Set(records.map((item) => item?.id ?? item?.name).filter((name) => typeof name === "string"))];
 }
 
-function ownMoves({ moves, outcomes }) {
-  const own = moves.slice(-10 * MOVES_SHOWN).filter(({ data }) => data.by === "person");
-  return own.slice(-MOVES_SHOWN).reverse().map(({ seq, kind, data }) => {
-    const outcome = kind === "action" ? (outcomes.get(seq)?.data ?? { status: "sent" }) : { status: "refused", ...data };
-    return h(
-      "li",
-      h(".spread", h("code", spell(data.tool, data.arguments)), badge(outcome.status)),
-      h("small.dim", clipped(plain(outcome.message || outcome.result), 2000)),
-    );
-  });
+function ownMoves(board) {
+  const own = board.moves.slice(-10 * MOVES_SHOWN).filter(({ data }) => data.by === "person");
+  return own
+    .slice(-MOVES_SHOWN)
+    .reverse()
+    .map((move) => moveRow(move, board.outcomeOf(move)));
 }

@@ -8,7 +8,10 @@ import { field, select } from "../lib/parts.js";
 export function resolved(property, root) {
   const options = property.anyOf?.filter((option) => option.type !== "null");
   const inner = options?.length === 1 ? options[0] : property;
-  const target = inner.$ref?.split("/").slice(1).reduce((part, step) => part?.[step], root);
+  const target = inner.$ref
+    ?.split("/")
+    .slice(1)
+    .reduce((part, step) => part?.[step], root);
   const whole = { ...property, ...inner, ...target };
   const types = [whole.type].flat().filter((type) => type !== "null");
   return { ...whole, type: types.length === 1 ? types[0] : undefined };
@@ -33,7 +36,8 @@ function control(property, props, suggestions) {
   const choices = choicesOf(property)?.map((choice) => [JSON.stringify(choice), plain(choice)]);
   if (choices) return select(props, props.required ? choices : [["", props.placeholder ?? ""], ...choices]);
   if (property.type === "string") return h("input", { ...props, list: suggestions, autocomplete: "off" });
-  if (property.type !== "integer" && property.type !== "number") return h("textarea", { ...props, placeholder: "JSON" });
+  if (property.type !== "integer" && property.type !== "number")
+    return h("textarea", { ...props, placeholder: "JSON" });
   const step = property.type === "integer" ? 1 : "any";
   return h("input", { ...props, type: "number", step, min: property.minimum, max: property.maximum });
 }

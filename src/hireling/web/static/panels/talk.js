@@ -32,7 +32,11 @@ function lineOf({ kind, data, worker, time }, board) {
       return data.text && h(".line.mine", h("small", `${data.player ?? "You"} · ${clock(time)}`), data.text);
     case "goals":
       if (!data.goals.length) return data.text && crew("We will work from your words.");
-      return crew("Understood: ", h("b", data.goals.map((goal) => goal.title).join("; ")), h("em", `Read by ${WHO[data.by]}`));
+      return crew(
+        "Understood: ",
+        h("b", data.goals.map((goal) => goal.title).join("; ")),
+        h("em", `Read by ${WHO[data.by]}`),
+      );
     case "finished":
       return crew(data.status !== "unclear" && [badge(data.status), " "], data.reason);
     case "said":
@@ -42,14 +46,16 @@ function lineOf({ kind, data, worker, time }, board) {
     case "control":
       return h(".aside", CONTROLS[data.name] ?? `Speed set to ${data.speed}`);
     case "end":
-      return h(".aside", `The run ended as ${data.status}: ${data.reason}.`, plannedBy(board));
+      return ending(data, board);
     default:
       return h(".aside", worker && `${worker}: `, data.text);
   }
 }
 
-function plannedBy({ planners }) {
-  return planners.size > 0 && ` Planned by ${[...planners].map((by) => WHO[by]).join(" and ")}.`;
+function ending({ status, reason }, { planners, talk }) {
+  const told = talk.findLast(({ kind }) => kind === "finished")?.data.reason === reason;
+  const planned = planners.size > 0 && ` Planned by ${[...planners].map((by) => WHO[by]).join(" and ")}.`;
+  return h(".aside", `The run ended as ${status}.`, planned, !told && h("p", reason));
 }
 
 function orderForm(screen) {
@@ -69,7 +75,11 @@ function orderForm(screen) {
       "aria-label": "New order",
       placeholder: "Give a new order, in English or 日本語",
     }),
-    h("datalist", { id: "examples" }, examples.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "examples" },
+      examples.map((value) => h("option", { value })),
+    ),
     h("button.primary", { "aria-label": "Send" }, icon("send")),
   );
 }

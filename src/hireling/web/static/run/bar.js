@@ -52,7 +52,8 @@ function controls(screen, { paused, speed }) {
   };
   const choices = [...speedChoices(speed), ["max", "max"]];
   return [
-    screen.board.head.pace != null && select({ "aria-label": "Speed", value: String(speed), onchange: setSpeed }, choices),
+    screen.board.head.pace != null &&
+      select({ "aria-label": "Speed", value: String(speed), onchange: setSpeed }, choices),
     screen.record.agent !== "person" && [
       paused
         ? button("play", "Proceed", () => screen.send("proceed"), { class: "primary" })

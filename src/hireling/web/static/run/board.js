@@ -47,6 +47,11 @@ export class Board {
     return open.length ? open : all.slice(-1);
   }
 
+  /** What came of a move, if anything yet. A look-up or a refusal carries that itself. */
+  outcomeOf(move) {
+    return (move.kind === "action" ? this.outcomes.get(move.seq) : move)?.data;
+  }
+
   dropWork() {
     this.pending.clear();
     for (const worker of this.workers.values()) worker.command = worker.skill = worker.choice = null;

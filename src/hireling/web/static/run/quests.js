@@ -30,7 +30,8 @@ function doubts(screen) {
   // A run that was killed could not write down that it was left in doubt.
   if (screen.record.status === "interrupted") screen.record.unsettled?.forEach((item) => open.set(item.action, item));
   const settle = (action, happened) => async () => {
-    if ((await screen.send("settle", { action, happened })) !== undefined) screen.choose({ [`settled ${action}`]: true });
+    if ((await screen.send("settle", { action, happened })) !== undefined)
+      screen.choose({ [`settled ${action}`]: true });
   };
   return [...open].map(([action, data]) =>
     h(

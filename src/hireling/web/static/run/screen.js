@@ -30,7 +30,13 @@ export class Screen {
    * `download` and `signal`.
    */
   constructor(root, source) {
-    Object.assign(this, { root, source, tape: source.tape, record: source.record, playhead: new Playhead(source.tape) });
+    Object.assign(this, {
+      root,
+      source,
+      tape: source.tape,
+      record: source.record,
+      playhead: new Playhead(source.tape),
+    });
   }
 
   get board() {
@@ -78,7 +84,9 @@ export class Screen {
   #mount(mount) {
     const stage = this.root.querySelector(".stage");
     stage.replaceChildren();
-    this.#view = mount(stage, { act: (tool, args = {}, worker) => this.send("act", { tool, arguments: args, worker }) });
+    this.#view = mount(stage, {
+      act: (tool, args = {}, worker) => this.send("act", { tool, arguments: args, worker }),
+    });
     this.#stale = true;
   }
 
@@ -113,7 +121,7 @@ export class Screen {
       rate,
       playable,
       moves: board.moves,
-      outcomeOf: (move) => (move.kind === "action" ? board.outcomes.get(move.seq) : move)?.data,
+      outcomeOf: (move) => board.outcomeOf(move),
       history: (...path) => tape.history(...path),
       colourOf: (name) => board.worker(name).colour,
       speechOf(name) {

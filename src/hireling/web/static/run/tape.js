@@ -60,7 +60,8 @@ function edit(state, [path, ...fresh]) {
   if (!path.length) return value;
   const parent = path.slice(0, -1).reduce((inner, step) => inner[step], state);
   // Not by assignment, since a game may call a key "__proto__".
-  if (fresh.length) Object.defineProperty(parent, path.at(-1), { value, writable: true, enumerable: true, configurable: true });
+  if (fresh.length)
+    Object.defineProperty(parent, path.at(-1), { value, writable: true, enumerable: true, configurable: true });
   else delete parent[path.at(-1)];
   return state;
 }

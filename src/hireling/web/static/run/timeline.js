@@ -43,10 +43,15 @@ export function timeline(screen) {
     (playhead.mode !== "live" || !running) &&
       select({ ...rate, onchange: then((value) => (playhead.rate = Number(value))) }, speedChoices(playhead.rate)),
     running &&
-      button(null, "Live", then(() => playhead.jump(Infinity)), {
-        class: "live",
-        "aria-pressed": String(playhead.mode === "live"),
-      }),
+      button(
+        null,
+        "Live",
+        then(() => playhead.jump(Infinity)),
+        {
+          class: "live",
+          "aria-pressed": String(playhead.mode === "live"),
+        },
+      ),
   );
 }
 
@@ -63,7 +68,8 @@ function marks(tape) {
 
 export function tally({ board }) {
   const { usage, calls, head } = board;
-  const item = (value, words, limit) => h("li", h("b", value), ` ${words}`, limit && h("span.dim", ` (limit ${limit})`));
+  const item = (value, words, limit) =>
+    h("li", h("b", value), ` ${words}`, limit && h("span.dim", ` (limit ${limit})`));
   const deciders = ["rule", "model", "person"].filter((by) => usage[by]);
   return h(
     "ul.tally",
@@ -75,8 +81,8 @@ export function tally({ board }) {
       deciders.map((by) => h("span.badge", { class: `by-${by}` }, `${number(usage[by])} by ${by}`)),
     ),
     usage.refused > 0 && item(number(usage.refused), "refused"),
-    item(number(calls.length), calls.length === 1 ? "model call" : "model calls", head.limits.calls),
-    item(number(usage.tokens), "tokens"),
+    item(number(calls.length), calls.length === 1 ? "model call" : "model calls", head.model && head.limits.calls),
+    calls.length > 0 && item(number(usage.tokens), "tokens"),
     usage.cost != null && item(`$${usage.cost.toFixed(4)}`, "spent", head.limits.cost && `$${head.limits.cost}`),
   );
 }

@@ -5,7 +5,19 @@ import { at, box, figure, line, noise, oval, shape } from "/static/kit.js";
 const GRASS = "#7db757";
 const PATH = "#b5a583";
 const ROCK = "#85838c";
-const GROUNDS = { ".": GRASS, t: GRASS, p: GRASS, P: GRASS, C: GRASS, ":": "#e5d79c", _: PATH, S: PATH, "~": "#4f9fd1", "!": "#e5622a", X: "#14161c" };
+const GROUNDS = {
+  ".": GRASS,
+  t: GRASS,
+  p: GRASS,
+  P: GRASS,
+  C: GRASS,
+  ":": "#e5d79c",
+  _: PATH,
+  S: PATH,
+  "~": "#4f9fd1",
+  "!": "#e5622a",
+  X: "#14161c",
+};
 const ORES = { c: "#26242a", i: "#e0a878", d: "#9ff3ff" };
 
 /** The square from 0 to 1. The state does not say what a creature or a table stands on, so that is guessed. */
@@ -15,8 +27,10 @@ export function drawGround(pen, symbol, x, y, underground) {
   if (rocky) box(pen, ROCK, 0.03, 0.02, 0.94, 0.84, 0.1);
   for (let speck = 0; speck < 3; speck++) {
     const [left, top] = [0.12 + 0.66 * noise(x, y, speck), 0.2 + 0.6 * noise(y, x, speck + 3)];
-    if ("~!".includes(symbol)) line(pen, symbol === "!" ? "#ffc94d" : "#ffffff55", 0.035, [left, top, left + 0.16, top]);
-    else if (symbol === ".") line(pen, "#3f7a3a66", 0.025, [left - 0.04, top - 0.07, left, top, left + 0.04, top - 0.08]);
+    if ("~!".includes(symbol))
+      line(pen, symbol === "!" ? "#ffc94d" : "#ffffff55", 0.035, [left, top, left + 0.16, top]);
+    else if (symbol === ".")
+      line(pen, "#3f7a3a66", 0.025, [left - 0.04, top - 0.07, left, top, left + 0.04, top - 0.08]);
     else oval(pen, "#00000014", left, top, 0.06, 0.035);
   }
 }
@@ -29,7 +43,12 @@ const sprout = (ripe) => (pen) => {
   }
 };
 const ore = (colour) => (pen) => {
-  for (const [x, y] of [[-0.2, -0.2], [0.2, -0.12], [-0.04, 0.14]]) shape(pen, colour, [x - 0.14, y, x, y - 0.13, x + 0.14, y, x, y + 0.13]);
+  for (const [x, y] of [
+    [-0.2, -0.2],
+    [0.2, -0.12],
+    [-0.04, 0.14],
+  ])
+    shape(pen, colour, [x - 0.14, y, x, y - 0.13, x + 0.14, y, x, y + 0.13]);
 };
 const arrow = (turns) => (pen) => {
   pen.rotate((turns * Math.PI) / 2);
@@ -65,7 +84,11 @@ const THINGS = {
   C(pen) {
     for (const x of [-0.26, 0.12]) line(pen, "#4a382c", 0.09, [x, 0.1, x, 0.33]);
     box(pen, "#fbf6ec", -0.38, -0.2, 0.64, 0.4, 0.15);
-    for (const [x, y] of [[-0.2, -0.06], [0.02, 0.07]]) oval(pen, "#4a382c", x, y, 0.1, 0.08);
+    for (const [x, y] of [
+      [-0.2, -0.06],
+      [0.02, 0.07],
+    ])
+      oval(pen, "#4a382c", x, y, 0.1, 0.08);
     box(pen, "#4a382c", 0.14, -0.32, 0.28, 0.32, 0.1);
     box(pen, "#f3b2a8", 0.2, -0.13, 0.25, 0.15, 0.07);
   },

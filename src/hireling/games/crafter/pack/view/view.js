@@ -14,11 +14,18 @@ const ACHIEVEMENTS = Object.entries({
   wake: "up",
 }).flatMap(([verb, things]) => things.split(" ").map((thing) => [`${verb}_${thing}`, thing]));
 const AHEAD = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
-const KEYS = new Map([[" ", "do"], ...["Left", "Right", "Up", "Down"].map((way) => [`Arrow${way}`, `move_${way.toLowerCase()}`])]);
+const KEYS = new Map([
+  [" ", "do"],
+  ...["Left", "Right", "Up", "Down"].map((way) => [`Arrow${way}`, `move_${way.toLowerCase()}`]),
+]);
 const pictures = new Map();
 
 function icon(thing) {
-  if (!pictures.has(thing)) pictures.set(thing, picture((pen) => drawItem(pen, thing)));
+  if (!pictures.has(thing))
+    pictures.set(
+      thing,
+      picture((pen) => drawItem(pen, thing)),
+    );
   return h("img", { src: pictures.get(thing), alt: "" });
 }
 
@@ -45,8 +52,10 @@ export default function mount(root, { act }) {
 
 function sheet(state) {
   const vital = ([name, colour]) => [h("span", name), meter(state[name] / 9, name, colour), h("b", state[name])];
-  const carried = ([item, count]) => h("li", { title: spaced(item), "aria-label": `${count} ${spaced(item)}` }, icon(item), h("b", count));
-  const achievement = ([name, thing]) => h("li", { class: state.achievements.includes(name) && "won" }, icon(thing), spaced(name));
+  const carried = ([item, count]) =>
+    h("li", { title: spaced(item), "aria-label": `${count} ${spaced(item)}` }, icon(item), h("b", count));
+  const achievement = ([name, thing]) =>
+    h("li", { class: state.achievements.includes(name) && "won" }, icon(thing), spaced(name));
   return [
     h("h3", `Step ${state.steps} · ${state.sleeping ? "asleep" : state.daylight < 0.5 ? "night" : "day"}`),
     h(".bars", Object.entries(VITALS).map(vital)),
@@ -65,7 +74,8 @@ function draw(easel, { state, time, rate }) {
   pen.beginPath();
   pen.roundRect(0, 0, 9, 7, 0.15);
   pen.clip();
-  for (const { symbol, x, y } of tiles) at(pen, x, y, () => drawGround(pen, symbol, state.x + x, state.y + y, underground));
+  for (const { symbol, x, y } of tiles)
+    at(pen, x, y, () => drawGround(pen, symbol, state.x + x, state.y + y, underground));
   const [across, down] = AHEAD[state.facing];
   box(pen, "#ffffff38", 4.06 + across, 3.06 + down, 0.88, 0.88, 0.14);
   for (const { symbol, x, y } of tiles) at(pen, x + 0.5, y + 0.5, () => drawThing(pen, symbol));

@@ -35,5 +35,9 @@ function vitals({ day, money, satiety, status }, playable, act) {
 function lastWord({ moves, outcomeOf }) {
   const outcome = moves.length > 0 && outcomeOf(moves.at(-1));
   const text = outcome?.result?.message ?? outcome?.message;
-  return h("footer", { role: "status", class: text && outcome.status !== "confirmed" && "refused" }, text?.replace(/^Error executing tool \w+: /, ""));
+  return h(
+    "footer",
+    { role: "status", class: text && outcome.status !== "confirmed" && "refused" },
+    text?.replace(/^Error executing tool \w+: /, ""),
+  );
 }

@@ -6,7 +6,12 @@ export function drawMonster(pen, kind, facing, beat) {
   pen.scale(facing, 1);
   if (kind === "wolf") wolf(pen, Math.sin(beat * 12));
   else if (kind === "revenant") revenant(pen, Math.sin(beat * 4));
-  else figure(pen, { colour: "#b8402f", swing: Math.sin(beat * 8), tool: () => line(pen, "#d7dde3", 0.07, [0, 0, 0, -0.4]) });
+  else
+    figure(pen, {
+      colour: "#b8402f",
+      swing: Math.sin(beat * 8),
+      tool: () => line(pen, "#d7dde3", 0.07, [0, 0, 0, -0.4]),
+    });
 }
 
 function wolf(pen, stride) {

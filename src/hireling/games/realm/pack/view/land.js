@@ -9,7 +9,8 @@ export function drawLand(pen, rows, places) {
   const tiles = rows.flatMap((row, y) => [...row].map((symbol, x) => ({ symbol, x, y })));
   const dojo = Object.fromEntries(places).dojo;
   if (dojo) tiles.find(({ x, y }) => x === dojo.x && y === dojo.y).symbol = ".";
-  const each = (symbols, paint) => tiles.filter(({ symbol }) => symbols.includes(symbol)).forEach(({ x, y }) => paint(x, y));
+  const each = (symbols, paint) =>
+    tiles.filter(({ symbol }) => symbols.includes(symbol)).forEach(({ x, y }) => paint(x, y));
 
   box(pen, "#3f86b0", -MARGIN, -MARGIN, rows[0].length + 2 * MARGIN, rows.length + 2 * MARGIN);
   each("~", (x, y) => noise(x, y) > 0.7 && line(pen, "#ffffff50", 0.06, [x + 0.2, y + 0.5, x + 0.7, y + 0.5]));
@@ -32,15 +33,18 @@ export function drawLand(pen, rows, places) {
     box(pen, "#a9692f", x + 0.12, y + 0.02, 0.76, 0.98, [0.32, 0.32, 0, 0]);
     oval(pen, "#ffd45e", x + 0.7, y + 0.55, 0.07);
   });
-  each("O", (x, y) => ["#6fd0ff40", "#3d6fe0", "#8fdcff", "#eaffff"].forEach((colour, ring) =>
-    oval(pen, colour, x + 0.5, y + 0.1, 0.85 - ring * 0.21, 1.25 - ring * 0.28),
-  ));
+  each("O", (x, y) =>
+    ["#6fd0ff40", "#3d6fe0", "#8fdcff", "#eaffff"].forEach((colour, ring) =>
+      oval(pen, colour, x + 0.5, y + 0.1, 0.85 - ring * 0.21, 1.25 - ring * 0.28),
+    ),
+  );
 }
 
 function meadow(pen, x, y) {
   const [luck, left, top] = [noise(x, y), x + 0.2 + 0.6 * noise(x, y, 1), y + 0.2 + 0.6 * noise(x, y, 2)];
   if (luck < 0.3) line(pen, "#2f6b3a60", 0.05, [left - 0.1, top - 0.12, left, top, left + 0.08, top - 0.16]);
-  else if (luck > 0.985) shape(pen, "#a9ada6", [left - 0.2, top, left - 0.08, top - 0.18, left + 0.14, top - 0.14, left + 0.2, top]);
+  else if (luck > 0.985)
+    shape(pen, "#a9ada6", [left - 0.2, top, left - 0.08, top - 0.18, left + 0.14, top - 0.14, left + 0.2, top]);
   else if (luck > 0.95) oval(pen, luck > 0.97 ? "#fff8e6" : "#f3a9c8", left, top, 0.07);
 }
 

@@ -8,8 +8,17 @@ const TONES = new Map([
 ]);
 
 export function vitals(state) {
-  const bar = (name, value, most, colour) => [h("span", name), meter(value / most, name, colour), h("b", `${value ?? "?"}/${most}`)];
-  const doing = [state.alive ? state.activity : "a ghost", state.hidden && "hidden", state.bandaging && "bandaging", state.place];
+  const bar = (name, value, most, colour) => [
+    h("span", name),
+    meter(value / most, name, colour),
+    h("b", `${value ?? "?"}/${most}`),
+  ];
+  const doing = [
+    state.alive ? state.activity : "a ghost",
+    state.hidden && "hidden",
+    state.bandaging && "bandaging",
+    state.place,
+  ];
   const goods = Object.entries({ ...state.backpack, "in the bank": state.bank_gold }).filter(([, count]) => count);
   return h(
     "section.vitals",

@@ -9,7 +9,8 @@ import { journal, vitals } from "./sheet.js";
 const TILE = 26; // pixels
 
 export default function mount(root) {
-  const layout = (...parts) => h(".realm", h("canvas", { role: "img", "aria-label": "Map round the character" }), parts);
+  const layout = (...parts) =>
+    h(".realm", h("canvas", { role: "img", "aria-label": "Map round the character" }), parts);
   render(root, layout());
   const easel = new Easel(root.querySelector("canvas"));
   let seen = null;
@@ -17,10 +18,14 @@ export default function mount(root) {
     update(moment) {
       if (!moment.state.skills) return;
       // A reading fails now and then, and the last good one is shown in its place.
-      const reading = (...path) => path.reduce((inner, key) => inner?.[key], moment.state) ?? moment.history(...path).at(-1)?.[1];
+      const reading = (...path) =>
+        path.reduce((inner, key) => inner?.[key], moment.state) ?? moment.history(...path).at(-1)?.[1];
       const [facet, x, y] = ["facet", "x", "y"].map((key) => reading("position", key));
       seen = { facet, x, y, hits: reading("hits"), mana: reading("mana"), followers: reading("followers") };
-      render(root, layout(vitals({ ...moment.state, ...seen }), h(".below", skillGraph(moment), journal(moment.state))));
+      render(
+        root,
+        layout(vitals({ ...moment.state, ...seen }), h(".below", skillGraph(moment), journal(moment.state))),
+      );
     },
     animate: (moment) => moment.state[seen?.facet] && draw(easel, moment, seen),
   };
@@ -37,7 +42,8 @@ function draw(easel, { state, time, rate, speechOf }, { facet, followers, ...til
   const { pen } = easel;
   const beat = time / rate;
   const here = (things) => things.filter((thing) => thing.facet === facet);
-  for (const [name, { area }] of places) easel.label(spaced(name).toUpperCase(), (area[0] + area[2] + 1) / 2, area[3] + 0.5, { colour: "#ffe9a8" });
+  for (const [name, { area }] of places)
+    easel.label(spaced(name).toUpperCase(), (area[0] + area[2] + 1) / 2, area[3] + 0.5, { colour: "#ffe9a8" });
   for (const corpse of here(state.corpses)) at(pen, corpse.x + 0.5, corpse.y + 0.8, () => drawCorpse(pen));
   for (let clone = 0; clone < followers; clone++) {
     const angle = 0.5 + (clone * 2 * Math.PI) / state.max_followers;

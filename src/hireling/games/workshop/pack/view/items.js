@@ -17,7 +17,12 @@ function stick(pen, colour, width, points) {
 
 const lump = (colour, fleck) => (pen) => {
   outlined(pen, colour, [-0.38, 0.22, -0.3, -0.16, 0.02, -0.32, 0.34, -0.12, 0.38, 0.22, 0.05, 0.32]);
-  for (const [x, y] of [[-0.14, -0.04], [0.1, -0.12], [0.14, 0.14]]) oval(pen, fleck, x, y, 0.08, 0.06);
+  for (const [x, y] of [
+    [-0.14, -0.04],
+    [0.1, -0.12],
+    [0.14, 0.14],
+  ])
+    oval(pen, fleck, x, y, 0.08, 0.06);
 };
 
 const ingot = (colour) => (pen) => {

@@ -19,7 +19,11 @@ export function drawLand(pen, { rows, deposits }) {
   each("g", (x, y) => box(pen, "#a79a5c", x + 0.05, y + 0.1, 0.9, 0.8, 0.25));
   patch(pen, rows, "~", "#dccf95", 0.3);
   patch(pen, rows, "~", "#62b4d6", 0.12);
-  each("~", (x, y) => noise(x, y) > 0.45 && line(pen, "#ffffff70", 0.06, [x + 0.25, y + noise(x, y, 1), x + 0.65, y + noise(x, y, 1)]));
+  each(
+    "~",
+    (x, y) =>
+      noise(x, y) > 0.45 && line(pen, "#ffffff70", 0.06, [x + 0.25, y + noise(x, y, 1), x + 0.65, y + noise(x, y, 1)]),
+  );
   forest(pen, width, height);
   for (let y = -MARGIN; y < 0; y++) for (let x = -MARGIN; x < width + MARGIN; x++) crag(pen, x, y);
   each("^", (x, y) => crag(pen, x, y));
@@ -54,7 +58,12 @@ function crag(pen, x, y) {
 export function boulder(pen, ore) {
   shape(pen, "#7c7a82", [-0.5, 0.1, -0.38, -0.45, 0.05, -0.68, 0.42, -0.4, 0.5, 0.1]);
   shape(pen, "#9b99a0", [-0.5, 0.1, -0.38, -0.45, 0.05, -0.68, 0, 0.1]);
-  for (const [x, y] of [[-0.22, -0.25], [0.08, -0.42], [0.22, -0.12]]) oval(pen, ore, x, y, 0.1, 0.08);
+  for (const [x, y] of [
+    [-0.22, -0.25],
+    [0.08, -0.42],
+    [0.22, -0.12],
+  ])
+    oval(pen, ore, x, y, 0.1, 0.08);
 }
 
 /** `growth` runs from 0 to 1. While it is being felled, `beat` makes it shake. */
@@ -65,7 +74,11 @@ export function drawTree(pen, { x, y }, growth, beat) {
   pen.rotate(0.06 * Math.sin(beat * 14));
   box(pen, "#77502f", -0.09, -0.5, 0.18, 0.52, 0.05);
   if (noise(x, y, 3) > 0.55) {
-    for (const [top, half] of [[-1.05, 0.52], [-1.32, 0.42], [-1.55, 0.3]]) {
+    for (const [top, half] of [
+      [-1.05, 0.52],
+      [-1.32, 0.42],
+      [-1.55, 0.3],
+    ]) {
       shape(pen, "#25613f", [-half, top + 0.72, 0, top, half, top + 0.72]);
       shape(pen, "#347a4b", [-half, top + 0.72, 0, top, 0.04, top + 0.72]);
     }

@@ -25,7 +25,11 @@ export default function mount(root) {
 
 function stock(state) {
   return Object.entries(state.stock ?? {}).map(([item, count]) => {
-    if (!pictures.has(item)) pictures.set(item, picture((pen) => drawItem(pen, item)));
+    if (!pictures.has(item))
+      pictures.set(
+        item,
+        picture((pen) => drawItem(pen, item)),
+      );
     const icon = h("img", { src: pictures.get(item), alt: "" });
     return count > 0 && h("li", { "data-item": item }, icon, h("b", { key: count }, count), h("span", spaced(item)));
   });
@@ -47,7 +51,9 @@ function draw(easel, { state, scenery: { map }, time, rate, colourOf, speechOf }
   const { pen } = easel;
   const beat = time / rate; // in real seconds, so that legs and flames move alike at any speed
   const tasks = new Map(busy.map(({ actor: { task } }) => [task.verb === "walk" ? null : task.target, task]));
-  const things = new Map([...state.structures, ...state.sites, ...state.trees, ...state.piles].map((it) => [it.id, it]));
+  const things = new Map(
+    [...state.structures, ...state.sites, ...state.trees, ...state.piles].map((it) => [it.id, it]),
+  );
   const standing = (list, paint) => list.map((it) => [it.x + 0.5, it.y + 0.78, () => paint(it, tasks.get(it.id))]);
   const growth = (tree) => Math.min(1, 1 - (tree.grown_at - time) / state.rules.seconds.grow);
   const sprites = [
