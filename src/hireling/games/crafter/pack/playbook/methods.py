@@ -25,6 +25,9 @@ def fulfil(goals: list[dict], state: dict, crew: dict) -> dict:
     for goal in [goal for goal in goals if not goal["done"]]:
         name = goal["name"]
         things = [value for key, value in goal["arguments"].items() if key != "count"]
+        is_risky = name in ("defeat", "survive") or (name == "eat" and things == ["plant"])
+        if is_risky and not (plan.has("stone_sword") or plan.has("iron_sword")):
+            plan.make(["stone_sword"])  # and on the way a pickaxe, to dig a shelter with
         if name == "drink":
             plan.add(name, goal["condition"], "drink", {})
         elif name == "sleep":
