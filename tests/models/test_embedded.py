@@ -171,7 +171,7 @@ def test_past_calls_become_text_and_words_stay_possible():
     history = [Message("assistant", tool_call=ToolCall("walk", {"way": "南"})), Message("tool", "Done.")]
     request = Request("act", [*HELLO, *history], tools=[ToolSpec("walk", "Take a step.", WAY)], tool_choice="auto")
     menu, _, call, result = without_tools(request).messages
-    assert "walk(way): Take a step." in menu.text
+    assert 'Take a step. $defs: {"Way":{"enum":["north","南"]}}' in menu.text
     assert (call.text, result.role) == ('{"tool":"walk","arguments":{"way":"南"}}', "user")
     assert with_tool_call(Reply('{"tool": "say", "arguments": {"text": "Hi"}}'), request) == Reply("Hi")
 

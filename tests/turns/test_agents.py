@@ -51,6 +51,7 @@ def test_a_model_that_never_makes_sense_ends_the_run(agent):
     result = play(agent, scripted(agent, lambda request: "la la"))
     assert (result.status, result.model_calls, result.actions, result.outage) == ("failed", 3, 0, None)
     assert "no usable reply" in result.reason
+    assert len(runs.journalled("last", "invalid")) == 3
 
 
 def test_a_providers_error_ends_the_run_and_is_not_remembered(agent):
@@ -96,6 +97,12 @@ def test_success_can_be_claimed_only_where_the_state_cannot_prove_it(agent):
     claim = call("claim_done", reason="admired")
     assert runs.play("admire the view", agent=agent, model=scripted(agent, [claim])).status == "claimed"
     assert play(agent, scripted(agent, lambda request: claim)).status == "failed"
+
+
+def test_arguments_reach_the_game_as_written(agent):
+    words = "--go-north  -1 {worker} ${HOME} 北"
+    runs.play("greet the bees", agent=agent, model=scripted(agent, [call("say", text=words), GIVE_UP]))
+    assert runs.orchard.world().said == [["ann", words]]
 
 
 def test_a_game_with_a_clock_is_played_too(agent):

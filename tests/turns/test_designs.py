@@ -1,10 +1,13 @@
 """What sets each turn-by-turn agent apart."""
 
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hireling
+from hireling.errors import UsageError
 from hireling.models import ToolCall
 from hireling.planning.turns import Turn
 from hireling.planning.turns.room import ROOMY
@@ -115,6 +118,13 @@ def test_the_sdk_makes_no_trace():
     finally:
         agents.set_trace_processors([])
     assert traced == []
+
+
+def test_a_missing_sdk_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "agents", None)
+    monkeypatch.delitem(sys.modules, "hireling.agents.sdk", raising=False)
+    with pytest.raises(UsageError, match=r"hireling\[sdk\]"):
+        play("sdk", scripted("sdk", []))
 
 
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=10))

@@ -68,7 +68,14 @@ def test_after_a_lost_reply_it_is_refused_until_the_state_settles_it(agent, held
     assert (result.status, result.refused, result.unknown) == ("done", 30, 1)
     assert {event.data["guard"] for event in journalled("last", "refusal")} == {"unknown"}
     assert "did take effect" in said(turn_requests(model)[-2])
+    assert "still unknown" not in turn_requests(model)[-2].messages[-1].text
     assert result.state["purchases"] == {"onigiri": 2}  # the second on purpose
+
+
+def test_a_model_that_asks_for_nothing_else_ends_in_a_stall_that_names_the_mend(held):
+    result = hireling.play("gengo", agent="tools", model=scripted("tools", lambda request: BUY))
+    assert (result.status, result.actions) == ("failed", 1)
+    assert "`hireling settle`" in result.reason
 
 
 def test_memory_marks_a_guess_that_is_settled_late(held):

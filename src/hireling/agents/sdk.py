@@ -1,20 +1,18 @@
 """The OpenAI Agents SDK runs the loop. A second agent audits each purchase and guess before it is sent."""
 
-from importlib.util import find_spec
-
 from hireling.errors import UsageError
 from hireling.planning.job import Job
+from hireling.planning.turns import Seat
+from hireling.planning.turns.relay import Relay
 from hireling.runtime.shift import Ending
 
-if not find_spec("agents"):
-    raise UsageError('The agent sdk needs the OpenAI Agents SDK. Install it with: pip install "hireling[sdk]"')
+try:
+    from agents import Agent, MaxTurnsExceeded, Runner
 
-from agents import Agent, MaxTurnsExceeded, Runner
-
-from hireling.planning.turns import Seat
-from hireling.planning.turns.auditor import Auditor
-from hireling.planning.turns.relay import Relay
-from hireling.planning.turns.sdk_bridge import NO_TRACING, GatedServer, MeteredModel
+    from hireling.planning.turns.auditor import Auditor
+    from hireling.planning.turns.sdk_bridge import NO_TRACING, GatedServer, MeteredModel
+except ImportError as error:
+    raise UsageError(f'The agent sdk needs its extra ({error}). Run: pip install "hireling[sdk]"') from error
 
 
 async def play(job: Job) -> Ending:

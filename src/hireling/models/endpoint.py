@@ -5,7 +5,7 @@ import json
 import os
 import socket
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.request import getproxies
 
@@ -46,7 +46,7 @@ class Endpoint:
             ) from None
 
     async def post(self, path: str, body: dict[str, Any], **query: str) -> Any:
-        url = self._url.copy_with(path=self._url.path.rstrip("/") + path).copy_merge_params(query)
+        url = _below(self._url, path, **query)
         try:
             response = await self._client.post(url, content=json.dumps(body).encode())
         except httpx2.HTTPError as error:
@@ -84,6 +84,12 @@ class Endpoint:
         with suppress(ValueError):
             return ipaddress.ip_address(self._url.host).is_loopback
         return self._url.host == "localhost"
+
+
+@lru_cache(maxsize=32)
+def _below(base: httpx2.URL, path: str, **query: str) -> httpx2.URL:
+    """Kept, since building one is a tenth of the work of a request."""
+    return base.copy_with(path=base.path.rstrip("/") + path).copy_merge_params(query)
 
 
 def _parse(text: str) -> httpx2.URL:

@@ -48,6 +48,7 @@ class Mind:
         self.prompts = prompts
         self._budget = budget
         self._clock = clock
+        self._log = log
         self._transcript = Transcript(log, model)
         self._unnamed_calls = 0
 
@@ -182,6 +183,7 @@ class Mind:
                 fault = (check(value) if check else None) or ""
                 if not fault:
                     return value
+            self._log.add("invalid", request.worker, purpose=request.purpose, fault=fault)
             if reply.cut_off and self.model.capable:  # a reasoning model may need the room to think
                 request = replace(request, max_tokens=None)
             request = replace(request, messages=[*request.messages, *self._objection(reply, fault)])

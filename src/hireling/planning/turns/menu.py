@@ -1,7 +1,6 @@
 """What a player may call: the game's allowed tools, and a few of the harness's own."""
 
 import re
-from collections.abc import Collection
 
 from hireling.errors import suggest
 from hireling.models import ToolCall, ToolSpec
@@ -52,10 +51,10 @@ class Menu:
         tool = self.tools.get(call.name)
         return self._toolbox.rule(tool.name, call.arguments) if tool and not self.is_own(call.name) else None
 
-    def fault(self, call: ToolCall, among: Collection[str] = ()) -> str | None:
+    def fault(self, call: ToolCall) -> str | None:
         """Why this call could never be made, whatever the state."""
         if not (tool := self.tools.get(call.name)):
-            return f"There is no tool {call.name!r}. {suggest(call.name, among or self.tools)}"
+            return f"There is no tool {call.name!r}. {suggest(call.name, self.tools)}"
         if not (self.is_own(call.name) or self.rule(call)):
             return self._toolbox.why_denied(tool.name)
         return tool.fault(call.arguments)

@@ -81,7 +81,7 @@ class Seat:
             faults=job.observer.view.faults,
             goals=[goal for goal in goals if goal.progress is not None and goal.target is not None],
             news=self._news,
-            doubts=[str(action) for action in job.gate.ledger.open.values() if action.status == "unknown"],
+            doubts=self._doubts(),
             fruitless=self._rut.depth,
             turns_left=None if budget.limits.turns is None else budget.limits.turns - budget.usage.turns,
         )
@@ -145,7 +145,8 @@ class Seat:
         self._keep(turn)
         self._rut.note(turn, (self._state(), self.images))
         if not self.ending and (cause := self._rut.cause() or self._no_progress()):
-            self.ending = Ending("failed", cause)
+            doubts = "".join(f" The outcome of {doubt}, is unknown: see `hireling settle`." for doubt in self._doubts())
+            self.ending = Ending("failed", cause + doubts)
         return turn
 
     async def _serve(self, call: ToolCall) -> Outcome:
@@ -189,6 +190,10 @@ class Seat:
             self._keep(renamed(turn, self.menu.name_of(turn.call.name)))
         if self.turns:  # the state can speak only for the last
             self.turns[-1] = self._judged(self.turns[-1], result=result)
+
+    def _doubts(self) -> list[str]:
+        blocking = (action for action in self.job.gate.ledger.open.values() if not action.rule.repeat)
+        return [str(action) for action in blocking if action.status == "unknown"]
 
     def _state(self) -> str:
         job = self.job
