@@ -15,6 +15,7 @@ from hireling.evaluation.results import open_results
 from hireling.models import ScriptedModel
 from hireling.runtime.journal import Journal
 from hireling.runtime.shift import Ending
+from hireling.skills.functions import skills_in
 from hireling.skills.library import Library
 from tests.support.chat_server import ChatServer, Raw
 from tests.support.orchard.game import PACK
@@ -202,12 +203,9 @@ def test_skills_pass_between_trials_only_on_a_learning_curve(tmp_path, learning,
     known = []
 
     def learn(store, library, name):
-        with store.transaction() as db:
-            columns = "game, library, name, version, description, source, origin, created"
-            sql = f"INSERT INTO skills ({columns}) VALUES ('orchard', ?, ?, 1, '', '', '', 0)"
-            db.execute(
-                "INSERT INTO skill_uses VALUES (?, 'pick plums', '{}')", [db.execute(sql, [library, name]).lastrowid]
-            )
+        kept = Library(store, "orchard", library)
+        kept.keep(skills_in(f'def {name}(bot: Bot):\n    """Pick."""\n').values(), "a test")
+        kept.record(name, True, "pick plums")
 
     async def student(job):
         store, library = job.log.journal.store, job.options.library

@@ -30,12 +30,15 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     import asyncio
+    import logging
     import signal
 
     from hireling.cli.scoreboard import Scoreboard
     from hireling.evaluation import Report, evaluate_async
 
     keywords = {key: value for key, value in vars(args).items() if key not in ("json", "estimate")}
+    if args.scheduler:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for a lost scheduler, which we report in one line
 
     async def attend() -> Report:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()

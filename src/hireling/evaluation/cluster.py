@@ -50,8 +50,6 @@ class ClusterLane:
             measures, rows = await future
         except dask.KilledWorker:
             return Measures(status="error", reason="it took down each worker that it was given to")
-        except dask.client.FutureCancelledError as error:
-            raise HirelingError(f"The cluster was lost ({error.reason}). The same command goes on.") from error
         except ImportError as error:
             raise UsageError(f"A worker cannot play trials ({error}). Install the same Hireling there.") from error
         finally:
@@ -78,7 +76,11 @@ async def cluster_lanes(address: str) -> AsyncIterator[list[Lane]]:
             await client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError:
             raise UsageError(f"The scheduler has no workers. Start one with `dask worker {address}`.") from None
-        yield [ClusterLane(client, cache(pack_files))] * sum((await client.nthreads()).values())
+        try:
+            yield [ClusterLane(client, cache(pack_files))] * sum((await client.nthreads()).values())
+        except (OSError, dask.client.FutureCancelledError, dask.client.ClosedClientError) as error:
+            kept = "The finished trials are kept, and the same command goes on"
+            raise HirelingError(f"The cluster at {address} was lost ({type(error).__name__}). {kept}.") from error
 
 
 class _Parcel:

@@ -21,9 +21,8 @@ Files = dict[str, bytes]
 def pack_skills(journal: Journal, game: str, library: str) -> Skills:
     skills = _select(journal, "skills", "game = ? AND library = ?", game, library)
     for skill in skills:
-        del skill["library"]
-        uses = "SELECT task, arguments FROM skill_uses WHERE skill = ? ORDER BY rowid"
-        skill["uses"] = journal.store.query(uses, [skill.pop("number")])
+        skill["uses"] = [use | {"skill": None} for use in _select(journal, "skill_uses", "skill = ?", skill["number"])]
+        del skill["number"], skill["library"]
     return skills
 
 
@@ -32,8 +31,8 @@ def unpack_skills(journal: Journal, skills: Skills, library: str) -> None:
         for skill in skills:
             row = {column: value for column, value in skill.items() if column != "uses"}
             number = _insert(db, "skills", row | {"library": library})
-            for task, arguments in skill["uses"]:
-                _insert(db, "skill_uses", {"skill": number, "task": task, "arguments": arguments})
+            for use in skill["uses"]:
+                _insert(db, "skill_uses", use | {"skill": number})
 
 
 def pack_run(journal: Journal, run_id: str) -> Rows:
@@ -77,7 +76,7 @@ def unpack_files(files: Files, folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
-def _select(journal: Journal, table: str, condition: str, *values: str) -> list[Row]:
+def _select(journal: Journal, table: str, condition: str, *values: object) -> list[Row]:
     columns = [column[1] for column in journal.store.query(f"PRAGMA table_info({table})")]
     rows = journal.store.query(f"SELECT * FROM {table} WHERE {condition} ORDER BY rowid", values)
     return [dict(zip(columns, row, strict=True)) for row in rows]

@@ -24,9 +24,9 @@ class ProcessLane:
         self._process: asyncio.subprocess.Process | None = None
 
     async def __call__(self, trial: Trial, admit: Admit) -> Measures:
-        # -P keeps files in the working folder from standing in for modules.
+        # -P keeps files in the working folder from standing in for modules. Ctrl-C is for the suite alone to hear.
         process = self._process = self._process or await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", __name__, stdin=PIPE, stdout=PIPE
+            sys.executable, "-P", "-m", __name__, stdin=PIPE, stdout=PIPE, start_new_session=True
         )
         assert process.stdin and process.stdout
         process.stdin.write(_framed(trial))
@@ -99,6 +99,6 @@ async def _serve() -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the suite hears Ctrl-C too, and closes the input
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
     with suppress(asyncio.CancelledError):
         asyncio.run(_serve())
