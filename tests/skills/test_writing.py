@@ -185,8 +185,8 @@ def test_a_failed_skill_keeps_its_memory_and_says_who_called_whom():
 
 def test_no_secret_enters_the_library(monkeypatch):
     monkeypatch.setenv("ORCHARD_TOKEN", "open-sesame")
-    one_task([skill("bot.say('open-sesame')\nbot.pick(3)")])
-    assert "sesame" not in kept()["work"].source
+    result, _ = one_task([skill("bot.say('open-sesame')\nbot.pick(3)")])
+    assert verdicts(result) == ["accepted", "passed"] and not kept()
 
 
 @pytest.mark.parametrize(("done", "apples", "status"), [("apples >= 3", 3, "done"), (None, 2, "interrupted")])

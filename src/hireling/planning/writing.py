@@ -169,11 +169,11 @@ class SkillWriter:
         return ending is not None and ending.status == "done" and self._running == 1
 
     def _keep(self, chore: Chore, draft: Draft) -> None:
-        if clash := self.repertoire().clash(draft.skills):  # with what another worker has kept meanwhile
-            return self._show(chore, draft.name, str(draft), "passed", f"It is not kept. {clash}")
         hide = self._job.log.secrets.hide
-        skills = [replace(skill, source=hide(skill.source), doc=hide(skill.doc)) for skill in draft.skills.values()]
-        kept = self._job.library.keep(skills, self._job.log.run_id)
+        secret = "It holds a key or a token." if hide(draft.source) != draft.source else None
+        if why := secret or self.repertoire().clash(draft.skills):  # with what another worker has kept meanwhile
+            return self._show(chore, draft.name, str(draft), "passed", f"It is not kept. {why}")
+        kept = self._job.library.keep(draft.skills.values(), self._job.log.run_id)
         # After a failed run, the arguments are those for what was left of the task.
         arguments = None if any(setback.ran for setback in chore.setbacks) else draft.arguments
         self.repertoire().record(draft.name, True, hide(chore.task), hide(arguments))
