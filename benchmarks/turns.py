@@ -107,13 +107,14 @@ def main() -> None:
     ):
         os.environ["HIRELING_HOME"] = home
         url = model.stdout.readline().strip()
-        ours = asyncio.run(hireling_marks(url, max(args.turns, args.long)))
+        long = asyncio.run(hireling_marks(url, args.long))
+        ours = asyncio.run(hireling_marks(url, args.turns))  # next to the SDK's, so that both meet the same load
         theirs = asyncio.run(sdk_marks(url, args.turns))
     for turns in sorted({min(80, args.turns), args.turns}):
         mine, other = per_turn(ours, 1, turns), per_turn(theirs, 1, turns)
         print(f"{turns} turns: tools {mine:.2f} ms a turn, the SDK {other:.1f} ms, ratio {mine / other:.3f}")
-    for first in (WARM_UP, len(ours) // 2, len(ours) - 200):
-        print(f"tools, turns {first} to {first + 200}: {per_turn(ours, first, first + 200):.2f} ms a turn")
+    for first in (WARM_UP, args.long // 2, args.long - 200):
+        print(f"tools, turns {first} to {first + 200}: {per_turn(long, first, first + 200):.2f} ms a turn")
     return None
 
 

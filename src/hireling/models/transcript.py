@@ -25,9 +25,12 @@ class Transcript:
         self._log = log
         self._model = model
         self._stored: OrderedDict[str, None] = OrderedDict()
+        self._latest: dict[int, tuple[Message, str]] = {}
+        """The last request's messages by identity, with their digests: a conversation sends most of them again."""
 
     def add(self, request: Request, seconds: float, *, reply: Reply | None = None, error: str | None = None) -> None:
         outcome = {"error": error} if reply is None else _reply_fields(reply)
+        self._latest = {id(m): self._latest.get(id(m)) or (m, digest(m)) for m in request.messages}
         self._log.add(
             "model",
             worker=request.worker,
@@ -35,15 +38,14 @@ class Transcript:
             model=self._model.name,
             capable=self._model.capable,
             latency=self._model.latency,
-            messages=[self._entry(message) for message in request.messages],
+            messages=[self._entry(*self._latest[id(message)]) for message in request.messages],
             seconds=round(seconds, 4),
             **outcome,
         )
         if reply and reply.note:
             self._log.add("note", worker=request.worker, text=reply.note)
 
-    def _entry(self, message: Message) -> dict[str, Any] | str:
-        key = digest(message)
+    def _entry(self, message: Message, key: str) -> dict[str, Any] | str:
         if key in self._stored:
             self._stored.move_to_end(key)
             return key
