@@ -1,4 +1,4 @@
-"""Replies that a strong model gave from the requests alone still play out as they did."""
+"""Replies that a strong model gave still play out as they did."""
 
 from pathlib import Path
 

@@ -42,7 +42,7 @@ async def play(job: Job) -> Ending:
             briefing=seat.briefing,
             tools=seat.listing,
             **notebook.pages(),
-            recap=seat.recap(TURNS_SHOWN),
+            recap=seat.recap(TURNS_SHOWN, misses_listed=True),
             situation=seat.situation(),
         )
         grammar = seat.grammar(

@@ -66,7 +66,7 @@ def create_server(*, hosted: bool = False, seed: int = 0, scenario: str | None =
 
     @server.tool(annotations=MOVES)
     def guess_era(run_id: RunId, kanji: TwoKanji, reading: Reading) -> GuessOutcome:
-        """Name the era. Both parts must be right, but any reading may go with any kanji. A miss costs 1 satiety."""
+        """Name the era. To win, both must be right. A guess's reading need not fit its kanji. A miss costs 1 satiety."""
         with store.change(run_id) as game:
             return game.guess(kanji, reading)
 

@@ -86,13 +86,16 @@ class Seat:
             turns_left=None if budget.limits.turns is None else budget.limits.turns - budget.usage.turns,
         )
 
-    def recap(self, count: int) -> str:
-        """What was looked up, the last `count` turns in brief, and the last result in full."""
+    def recap(self, count: int, *, misses_listed: bool = False) -> str:
+        """What was looked up, the last `count` turns in brief, and the last result in full.
+
+        With `misses_listed`, the results of wrong guesses are elsewhere in the prompt, and are not repeated.
+        """
         turns = list(self.turns)[-count:]
         return self.job.prompts.render(
             "recap",
             lookups=[turn for turn in self.lookups.values() if turn not in turns[-1:]],
-            earlier=[turn.brief(self.room.brief) for turn in turns[:-1]],
+            earlier=[turn.brief(0 if misses_listed and turn.missed else self.room.brief) for turn in turns[:-1]],
             last=turns[-1] if turns else None,
         )
 
