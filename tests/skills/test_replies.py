@@ -9,6 +9,7 @@ import pytest
 
 import hireling
 from hireling.runtime.journal import Journal
+from tests.skills.scripts import verdicts
 from tests.support.runs import journalled
 
 REPLIES = Path(__file__).parent / "replies"
@@ -34,10 +35,16 @@ def test_the_model_plans_three_axes(scenario):
     assert (result.status, result.planned_by) == ("done", ["model"])
 
 
+def test_a_crew_writes_its_own_skills():
+    result = replay("crew-writes", goals=make("stone_axe", 3), scenario="no-trees", no_playbook="all", workers=2)
+    assert (result.status, verdicts(result).count("kept")) == ("done", 2)
+
+
 def test_a_second_order_of_the_kind_takes_half_the_calls():
-    first = replay("voyager-spear", goals=make("copper_spear", 1), **VOYAGER)
-    second = replay("voyager-two-spears", 2, goals=make("copper_spear", 2), **VOYAGER)
+    first = replay("voyager-spear", goals=make("copper_spear", 1), scenario="alone", **VOYAGER)
+    second = replay("voyager-swords", 2, goals=make("iron_sword", 2), **VOYAGER)
     assert (first.status, second.status) == ("done", "done")
+    assert len(actors(first) - {"avatar"}) == 3
     assert second.model_calls <= first.model_calls / 2
 
 
@@ -51,5 +58,5 @@ def test_the_curriculum_finds_new_items():
 
 
 def test_peers_farm_trees_and_store_the_wood():
-    result = replay("peers-alone", goals="farm_trees", until=STORED, agent="peers", scenario="no-trees", workers=3)
-    assert result.status == "done"
+    result = replay("peers", goals="farm_trees", until=STORED, agent="peers", scenario="no-trees", workers=3)
+    assert (result.status, len(actors(result))) == ("done", 2)
