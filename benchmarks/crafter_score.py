@@ -78,7 +78,7 @@ def report(results: list[hireling.Result], cpu: list[float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("player", nargs="?", choices=PLAYERS, default="playbook")
-    parser.add_argument("--first-seed", type=int, default=1001, help="the playbook was tuned on seeds below 200")
+    parser.add_argument("--first-seed", type=int, default=1001, help="the playbook was tuned on seeds below 100")
     parser.add_argument("--episodes", type=int, default=50)
     parser.add_argument("--max-turns", type=int)
     args = parser.parse_args()
