@@ -177,7 +177,8 @@ class SkillWriter:
         # After a failed run, the arguments are those for what was left of the task.
         arguments = None if any(setback.ran for setback in chore.setbacks) else draft.arguments
         self.repertoire().record(draft.name, True, hide(chore.task), hide(arguments))
-        return self._show(chore, draft.name, str(draft), "kept" if kept else "passed", ", ".join(kept))
+        others = ", ".join(name for name in kept if name != draft.name)
+        return self._show(chore, draft.name, str(draft), "kept" if kept else "passed", others and f"Also {others}.")
 
     def _values(self, chore: Chore, repertoire: Repertoire) -> dict[str, Any]:
         job, room = self._job, room_for(self._job, "main")
