@@ -121,8 +121,9 @@ def long_run(site):
     """A real run's events, repeated: playing so many would take minutes."""
     count = site.wait(run := site.start(order="Craft 20 stone axes", speed="max"), ["end"]).seq
     copy = """
-        INSERT INTO events SELECT run, seq + :by, time, wall, kind, worker, data FROM events
-        WHERE run = :run AND seq <= :count
+        INSERT INTO events
+        SELECT run, seq + :by, time, wall, kind, worker, json_replace(data, '$.action', data ->> 'action' + :by)
+        FROM events WHERE run = :run AND seq <= :count
     """
     with Journal.open() as journal, journal.store.transaction() as db:
         db.executemany(copy, [{"by": by, "run": run, "count": count} for by in range(count, LONG_RUN, count)])

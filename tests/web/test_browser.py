@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -294,3 +295,16 @@ def test_the_other_pages_open_and_a_page_without_the_token_says_so(page, link):
     for name, words in (("Skills", "No skill"), ("Reports", "no reports"), ("API", "/api/runs/{run}/stream")):
         page.get_by_role("link", name=name, exact=True).click()
         expect(page.locator("main")).to_contain_text(words)
+
+
+def test_the_manual_s_view_works_and_a_broken_one_gives_way_to_the_general_view(page, link, tmp_path):
+    pack = shutil.copytree(orchard.PACK, tmp_path / "pack")
+    manual = (Path(__file__).parents[2] / "docs" / "console.md").read_text()
+    (pack / "view").mkdir()
+    (pack / "view" / "view.js").write_text(re.search(r"```js\n(.*?)```", manual, re.DOTALL)[1])
+    page.goto(f"{link}#/runs/{play(pack, 'pick 2 apples').run_id}")
+    expect(page.locator(".stage h2")).to_have_text("2 apples")
+    (pack / "view" / "view.js").write_text("export default () => { throw new Error('no paint') }")
+    page.reload()
+    page.locator(".toast", has_text="no paint").evaluate("(toast) => toast.remove()")
+    expect(page.locator(".stage .tile", has_text="apples")).to_be_visible()

@@ -37,12 +37,12 @@ def replay_page(journal: Journal, record: RunRecord) -> str:
     modules = {f"hireling{place}": _module(place, files) for place in files if place.endswith(".js")}
     styles = [_data_url(path) for place, path in files.items() if place.endswith(".css")]
     about = {"record": vars(record) | {"view": list(view)}, "memory": feed.memories(journal, record.run_id)}
-    run = f'{{"about":{json.dumps(about)},"events":{feed.page(journal, record.run_id)}}}'
+    run = b'{"about":%b,"events":%b}' % (json.dumps(about).encode(), feed.page(journal, record.run_id))
     return _PAGE.format(
         title=html.escape(f"{record.order or record.game} · Hireling"),
         styles="\n".join(f'<link rel="stylesheet" href="{style}">' for style in styles),
         modules=json.dumps({"imports": modules}).replace("<", "\\u003c"),
-        run=base64.b64encode(gzip.compress(run.encode(), 6, mtime=0)).decode(),
+        run=base64.b64encode(gzip.compress(run, 6, mtime=0)).decode(),
     )
 
 

@@ -14,16 +14,18 @@ PING_SECONDS = 15.0
 BATCH = 500
 
 _EVENTS = """
-    SELECT seq, '{"seq":' || seq || ',"time":' || time || ',"wall":' || wall || ',"kind":' || json_quote(kind)
-        || ',"worker":' || json_quote(worker) || ',"data":' || data || '}'
+    SELECT seq, CAST(printf(
+        '{"seq":%d,"time":%s,"wall":%.4f,"kind":%s,"worker":%s,"data":%s}',
+        seq, time, wall, json_quote(kind), json_quote(worker), data
+    ) AS BLOB)
     FROM events WHERE run = ? AND seq > ? ORDER BY seq LIMIT ?
 """
 _MEMORIES = "SELECT substr(name, 8), data FROM kept WHERE run = ? AND name LIKE 'memory/%'"
 
 
-def page(journal: Journal, run_id: str, after: int = 0, limit: int = -1) -> str:
+def page(journal: Journal, run_id: str, after: int = 0, limit: int = -1) -> bytes:
     """A JSON list of events."""
-    return f"[{','.join(text for _, text in journal.store.query(_EVENTS, [run_id, after, limit]))}]"
+    return b"[%b]" % b",".join(text for _, text in journal.store.query(_EVENTS, [run_id, after, limit]))
 
 
 def memories(journal: Journal, run_id: str) -> dict[str, Any]:
@@ -40,7 +42,7 @@ async def follow(run_id: str, after: int) -> AsyncIterator[str]:
             now = time.monotonic()
             if rows := journal.store.query(_EVENTS, [run_id, after, BATCH]):
                 after, sent = rows[-1][0], now
-                yield "".join(f"id: {seq}\ndata: {text}\n\n" for seq, text in rows)
+                yield "".join(f"id: {seq}\ndata: {text.decode()}\n\n" for seq, text in rows)
             elif record and record.status != "running":  # known before that last, empty read
                 yield f"event: over\ndata: {json.dumps(vars(record))}\n\n"
                 return

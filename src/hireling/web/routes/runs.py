@@ -67,8 +67,12 @@ def list_runs(journal: TheJournal, limit: Number = 200) -> Runs:
 
 @router.get("/runs/{run}")
 def read_run(record: TheRun, journal: TheJournal) -> dict[str, Any]:
-    """Its result so far, as `hireling show --json` gives it, with `view`: the files under /views/{run}/."""
-    return journal.summary(record) | {"view": list(view_of_run(journal, record.run_id))}
+    """Its result so far, as `hireling show --json` gives it.
+
+    Also `event_count`, and `view`: the files under /views/{run}/.
+    """
+    count = max((event.seq for event in journal.latest(record.run_id)), default=0)
+    return journal.summary(record) | {"event_count": count, "view": list(view_of_run(journal, record.run_id))}
 
 
 @router.get("/runs/{run}/state")
@@ -88,7 +92,7 @@ def read_events(
     record: TheRun, journal: TheJournal, after: After = 0, limit: Annotated[int, Query(ge=1, le=50_000)] = 1000
 ) -> Response:
     """A page of its events, in order. In a `model` event, a message given before stands as its `id` alone."""
-    return Response(f'{{"events":{feed.page(journal, record.run_id, after, limit)}}}', media_type="application/json")
+    return Response(b'{"events":%b}' % feed.page(journal, record.run_id, after, limit), media_type="application/json")
 
 
 @router.get("/runs/{run}/stream", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})

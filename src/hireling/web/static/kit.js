@@ -5,4 +5,4 @@ export { Easel } from "./lib/easel.js";
 export { figure } from "./lib/figure.js";
 export { clipped, clock, number, spaced } from "./lib/format.js";
 export { button, meter } from "./lib/parts.js";
-export { at, box, line, noise, oval, patch, picture, shape } from "./lib/strokes.js";
+export { at, box, line, noise, oval, patch, pictures, shape } from "./lib/strokes.js";

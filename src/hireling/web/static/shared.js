@@ -1,7 +1,7 @@
 // Opens the run that a saved page carries inside itself.
 
 import { h, render } from "./lib/dom.js";
-import { logo } from "./lib/parts.js";
+import { complain, logo } from "./lib/parts.js";
 import { Screen } from "./run/screen.js";
 import { Tape } from "./run/tape.js";
 
@@ -14,9 +14,9 @@ render(
   h("header.top", h("span.logo", logo()), h("span.dim", "A recorded run")),
   h("main", { foreign: true }),
 );
-await new Screen(document.querySelector("main"), {
+new Screen(document.querySelector("main"), {
   tape: new Tape(events),
   record: about.record,
   memory: async () => about.memory,
-  loadView: () => import("hireling/view/view.js"),
+  view: about.record.view.includes("view.js") && (await import("hireling/view/view.js").catch(complain)),
 }).open();

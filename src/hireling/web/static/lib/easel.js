@@ -4,12 +4,14 @@ import { box, shape } from "./strokes.js";
 
 const FONT = "system-ui, sans-serif";
 const EASE_MS = 70;
+const MOST_STAMPS = 1000;
 const LEAP = 8; // tiles: further than this, a thing is set down and does not glide
 
 export class Easel {
   #size = [0, 0];
   #camera = null;
   #backdrop = {};
+  #stamps = new Map();
   #places = new Map();
   #last = 0;
   #elapsed = 0;
@@ -51,16 +53,23 @@ export class Easel {
     const { a: unit, e: left, f: top } = this.pen.getTransform();
     const edge = Math.round(margin * unit);
     if (this.#backdrop.key !== key || this.#backdrop.unit !== unit) {
-      const picture = new OffscreenCanvas(columns * unit + 2 * edge, rows * unit + 2 * edge);
-      const pen = Object.assign(picture.getContext("2d"), { lineCap: "round", lineJoin: "round" });
-      pen.setTransform(unit, 0, 0, unit, edge, edge);
-      paint(pen);
+      const picture = painted(columns * unit + 2 * edge, rows * unit + 2 * edge, unit, edge, edge, paint);
       this.#backdrop = { key, unit, picture };
     }
-    this.pen.save();
-    this.pen.resetTransform();
-    this.pen.drawImage(this.#backdrop.picture, left - edge, top - edge);
-    this.pen.restore();
+    this.#copy(this.#backdrop.picture, left - edge, top - edge);
+  }
+
+  /**
+   * Draws a thing that stands on x, y and fits in the 4 by 4 tiles round it. `paint(pen)` is called once for each
+   * `key` and zoom, and its picture kept: copying that is far quicker than filling shapes.
+   */
+  stamp(key, x, y, paint) {
+    const { a: unit, e: left, f: top } = this.pen.getTransform();
+    if (this.#stamps.unit !== unit || this.#stamps.size > MOST_STAMPS)
+      this.#stamps = Object.assign(new Map(), { unit });
+    const [across, down] = [Math.round(2 * unit), Math.round(2.5 * unit)];
+    if (!this.#stamps.has(key)) this.#stamps.set(key, painted(4 * unit, 4 * unit, unit, across, down, paint));
+    this.#copy(this.#stamps.get(key), Math.round(left + x * unit) - across, Math.round(top + y * unit) - down);
   }
 
   /** Where to draw a thing on its way to `place`, since states come in steps. */
@@ -109,6 +118,13 @@ export class Easel {
     return free;
   }
 
+  #copy(picture, left, top) {
+    this.pen.save();
+    this.pen.resetTransform();
+    this.pen.drawImage(picture, left, top);
+    this.pen.restore();
+  }
+
   #inPixels(x, y, draw) {
     const point = this.pen.getTransform().transformPoint({ x, y });
     this.pen.save();
@@ -122,4 +138,12 @@ export class Easel {
     const share = 1 - Math.exp(-this.#elapsed / milliseconds);
     return from.map((value, axis) => value + (to[axis] - value) * share);
   }
+}
+
+function painted(width, height, unit, left, top, paint) {
+  const canvas = new OffscreenCanvas(Math.max(width, 1), Math.max(height, 1));
+  const pen = Object.assign(canvas.getContext("2d"), { lineCap: "round", lineJoin: "round" });
+  pen.setTransform(unit, 0, 0, unit, left, top);
+  paint(pen);
+  return canvas.transferToImageBitmap();
 }

@@ -52,8 +52,20 @@ export function noise(x, y, salt = 0) {
   return wave - Math.floor(wave);
 }
 
-/** A small picture for use in an <img>, drawn once on a square from -0.5 to 0.5. */
-export function picture(draw) {
+/** From `draw(pen, name)`, on a square from -0.5 to 0.5, makes a function from a name to the `src` of an <img>. */
+export function pictures(draw) {
+  const made = new Map();
+  return (name) =>
+    made.get(name) ??
+    made
+      .set(
+        name,
+        picture((pen) => draw(pen, name)),
+      )
+      .get(name);
+}
+
+function picture(draw) {
   const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 64 });
   const pen = Object.assign(canvas.getContext("2d"), { lineCap: "round", lineJoin: "round" });
   at(pen, 32, 32, () => draw(pen), 64);

@@ -7,17 +7,17 @@ import { complain, empty } from "../lib/parts.js";
 import { Screen } from "../run/screen.js";
 import { Tape } from "../run/tape.js";
 
-const PAGE = 25_000;
+const PAGE = 20_000;
 
 export async function runPage(root, { id, signal }) {
   const record = await get(`/runs/${id}`);
   const path = `/runs/${record.run_id}`;
   const views = `/views/${record.run_id}`;
   document.title = `${record.game} · Hireling`;
-  const [events] = await Promise.all([
-    fetchEvents(path, signal, (count) =>
-      render(root, h(".page", empty(`Reading the run: ${counted(count, "event")}…`))),
-    ),
+  render(root, h(".page", empty(`Reading ${counted(record.event_count, "event")}…`)));
+  const [events, view] = await Promise.all([
+    fetchEvents(path, record.event_count),
+    record.view.includes("view.js") && import(`${views}/view.js`).catch(complain),
     record.view.includes("view.css") && addStyles(`${views}/view.css`, signal),
   ]);
   if (signal.aborted) return;
@@ -27,27 +27,23 @@ export async function runPage(root, { id, signal }) {
     signal,
     download: address(`${path}/replay.html`),
     memory: () => get(`${path}/memory`),
-    loadView: () => import(`${views}/view.js`),
+    view,
     async send(control, body) {
       const answer = await post(`${path}/${control}`, body);
       if (control === "resume") follow(screen, path, signal, answer);
       return answer;
     },
   });
-  await screen.open();
+  screen.open();
   if (screen.running) follow(screen, path, signal);
 }
 
-async function fetchEvents(path, signal, tell) {
-  let events = [];
-  const pageAt = (after) => get(`${path}/events?after=${after}&limit=${PAGE}`).then((page) => page.events);
-  while (!signal.aborted) {
-    const page = await pageAt(events.length);
-    events = events.concat(page);
-    if (page.length < PAGE) break;
-    tell(events.length);
-  }
-  return events;
+/** All pages are asked for at once, so that one is parsed while the next is read. */
+async function fetchEvents(path, count) {
+  const pages = Array.from({ length: Math.ceil(count / PAGE) }, (_, page) =>
+    get(`${path}/events?after=${page * PAGE}&limit=${PAGE}`),
+  );
+  return (await Promise.all(pages)).flatMap((page) => page.events);
 }
 
 function addStyles(href, signal) {

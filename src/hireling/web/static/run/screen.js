@@ -26,7 +26,7 @@ export class Screen {
   #stirred = 0;
 
   /**
-   * `source` has {tape, record, memory(), loadView()}. One with a server behind it also has send(control, body),
+   * `source` has {tape, record, view, memory()}. One with a server behind it also has send(control, body),
    * `download` and `signal`.
    */
   constructor(root, source) {
@@ -52,9 +52,8 @@ export class Screen {
     return this.running && this.playhead.mode === "live" && (this.board.paused || this.record.agent === "person");
   }
 
-  async open() {
-    const hasView = this.record.view.includes("view.js");
-    const mount = hasView ? await this.source.loadView().then((module) => module.default, complain) : null;
+  open() {
+    const mount = this.source.view?.default;
     this.playhead.tick(0, this.running);
     this.playhead.rate = this.board.head.pace ?? 1;
     if (!mount && this.record.agent === "person") this.chosen.tab = "Play";
@@ -84,10 +83,19 @@ export class Screen {
   #mount(mount) {
     const stage = this.root.querySelector(".stage");
     stage.replaceChildren();
-    this.#view = mount(stage, {
-      act: (tool, args = {}, worker) => this.send("act", { tool, arguments: args, worker }),
-    });
+    const act = (tool, args = {}, worker) => this.send("act", { tool, arguments: args, worker });
+    this.#guarded(() => (this.#view = mount(stage, { act })));
     this.#stale = true;
+  }
+
+  /** A pack's view is someone else's code, and must not take the controls down with it. */
+  #guarded(work) {
+    try {
+      work();
+    } catch (error) {
+      complain(new Error(`The game's view failed, so the general one is shown. ${error}`));
+      this.#mount(generalView);
+    }
   }
 
   #frame(now, before) {
@@ -99,14 +107,11 @@ export class Screen {
     if (changed || (moving && now - this.#drawn.at > REDRAW_MS)) this.#draw(now);
     if (changed || moving) this.#stirred = now;
     if (!this.tape.count || now - this.#stirred > SETTLE_MS) return;
-    try {
-      const moment = this.#moment();
+    const moment = this.#moment();
+    this.#guarded(() => {
       if (changed) this.#view.update?.(moment);
       this.#view.animate?.(moment);
-    } catch (error) {
-      complain(new Error(`The game's view failed, so the general one is shown. ${error}`));
-      this.#mount(generalView);
-    }
+    });
   }
 
   #moment() {

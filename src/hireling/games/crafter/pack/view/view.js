@@ -1,6 +1,6 @@
 // Crafter: the 9x7 tiles that the player sees, its vitals, what it carries, and its achievements.
 
-import { Easel, at, box, figure, h, meter, picture, render, spaced } from "/static/kit.js";
+import { Easel, at, box, figure, h, meter, pictures, render, spaced } from "/static/kit.js";
 import { drawItem } from "./items.js";
 import { drawGround, drawThing } from "./tiles.js";
 
@@ -18,16 +18,8 @@ const KEYS = new Map([
   [" ", "do"],
   ...["Left", "Right", "Up", "Down"].map((way) => [`Arrow${way}`, `move_${way.toLowerCase()}`]),
 ]);
-const pictures = new Map();
-
-function icon(thing) {
-  if (!pictures.has(thing))
-    pictures.set(
-      thing,
-      picture((pen) => drawItem(pen, thing)),
-    );
-  return h("img", { src: pictures.get(thing), alt: "" });
-}
+const pictureOf = pictures(drawItem);
+const icon = (thing) => h("img", { src: pictureOf(thing), alt: "" });
 
 export default function mount(root, { act }) {
   let playable = false;

@@ -23,17 +23,18 @@ const BUILDINGS = {
       box(pen, stripe % 2 ? "#fff3dc" : "#d5503f", -0.56 + stripe * 0.224, -1.2, 0.23, 0.32, [0.02, 0.02, 0.11, 0.11]);
     }
   },
-  furnace(pen, building, busy, beat) {
+  furnace(pen, { phase }) {
+    const busy = phase !== undefined;
     box(pen, "#5f5d66", 0.08, -1.12, 0.26, 0.5, 0.03);
     box(pen, "#55535c", -0.48, -0.84, 0.96, 0.88, [0.4, 0.4, 0.06, 0.06]);
     box(pen, "#93909a", -0.44, -0.8, 0.88, 0.8, [0.38, 0.38, 0.04, 0.04]);
     box(pen, "#2a2024", -0.23, -0.45, 0.46, 0.45, [0.23, 0.23, 0, 0]);
-    const flame = busy ? 0.36 + 0.07 * Math.sin(beat * 17) : 0.12;
+    const flame = busy ? 0.36 + 0.07 * Math.sin(phase * 6 * Math.PI) : 0.12;
     shape(pen, "#f2762e", [-0.18, 0, 0, -flame, 0.18, 0]);
     shape(pen, "#ffd45e", [-0.08, 0, 0, -flame / 1.8, 0.08, 0]);
     for (let puff = 0; busy && puff < 3; puff++) {
-      const rise = (beat * 0.6 + puff / 3) % 1;
-      oval(pen, `rgb(240 240 240 / ${0.7 * (1 - rise)})`, 0.21 + 0.2 * rise, -1.2 - 0.8 * rise, 0.1 + 0.14 * rise);
+      const rise = (phase + puff / 3) % 1;
+      oval(pen, `rgb(240 240 240 / ${0.7 * (1 - rise)})`, 0.21 + 0.2 * rise, -1.15 - 0.45 * rise, 0.1 + 0.14 * rise);
     }
   },
   mine(pen, { only }) {
@@ -53,17 +54,17 @@ const BUILDINGS = {
   },
 };
 
-export function drawBuilding(pen, building, busy, beat) {
+export function drawBuilding(pen, building) {
   pen.scale(SCALE, SCALE);
   oval(pen, "#0002", 0, 0.02, 0.56, 0.16);
-  BUILDINGS[building.kind]?.(pen, building, busy, beat);
+  BUILDINGS[building.kind]?.(pen, building);
   if (building.kind !== "mine") goods(pen, building, building.kind === "workbench" ? -0.58 : -0.74);
 }
 
 /** The building shows through more as `share` of the work is done. */
-export function drawSite(pen, site, share) {
-  pen.globalAlpha = 0.25 + 0.6 * share;
-  at(pen, 0, 0, () => drawBuilding(pen, { ...site, goods: {} }, false, 0));
+export function drawSite(pen, site) {
+  pen.globalAlpha = 0.25 + 0.6 * site.share;
+  at(pen, 0, 0, () => drawBuilding(pen, { ...site, items: [] }));
   pen.globalAlpha = 1;
   line(pen, "#fff3dc", 0.04, [-0.65, -0.25, 0.65, -0.25]);
   for (const x of [-0.65, 0.65]) line(pen, "#8a5a2e", 0.1, [x, 0.1, x, -0.4]);
@@ -75,7 +76,6 @@ export function drawPile(pen, pile) {
   at(pen, 0, 0, () => goods(pen, pile, -0.13), 1.4);
 }
 
-function goods(pen, store, y) {
-  const items = Object.keys(store.goods).slice(0, 3);
+function goods(pen, { items }, y) {
   items.forEach((item, index) => at(pen, (index - (items.length - 1) / 2) * 0.3, y, () => drawItem(pen, item), 0.44));
 }

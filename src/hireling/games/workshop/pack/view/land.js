@@ -66,14 +66,14 @@ export function boulder(pen, ore) {
     oval(pen, ore, x, y, 0.1, 0.08);
 }
 
-/** `growth` runs from 0 to 1. While it is being felled, `beat` makes it shake. */
-export function drawTree(pen, { x, y }, growth, beat) {
-  const size = (0.3 + 0.7 * Math.max(growth, 0)) * (1.05 + 0.25 * noise(x, y));
+/** `breed` runs from 0 to 5, `growth` from 0 to 1, and `sway` from -1 to 1. */
+export function drawTree(pen, { breed, growth, sway }) {
+  const size = (0.3 + 0.7 * growth) * (1.05 + 0.05 * breed);
   pen.scale(size, size);
   oval(pen, "#0002", 0, 0, 0.45, 0.16);
-  pen.rotate(0.06 * Math.sin(beat * 14));
+  pen.rotate(0.06 * sway);
   box(pen, "#77502f", -0.09, -0.5, 0.18, 0.52, 0.05);
-  if (noise(x, y, 3) > 0.55) {
+  if (breed % 2) {
     for (const [top, half] of [
       [-1.05, 0.52],
       [-1.32, 0.42],

@@ -1,13 +1,13 @@
 // The workshop: a map with the crew at work on it, and the town's stock.
 
-import { Easel, at, button, clipped, h, picture, render, spaced } from "/static/kit.js";
+import { Easel, button, clipped, h, noise, pictures, render, spaced } from "/static/kit.js";
 import { drawBuilding, drawPile, drawSite } from "./buildings.js";
-import { drawActor, placeOf, shareOf } from "./crew.js";
+import { drawActor, drawProgress, placeOf, poseOf, shareOf } from "./crew.js";
 import { drawItem } from "./items.js";
 import { MARGIN, drawLand, drawTree } from "./land.js";
 
 const CLOSE_UP = 36; // pixels to a tile
-const pictures = new Map();
+const pictureOf = pictures(drawItem);
 
 export default function mount(root) {
   let [close, state] = [null, {}];
@@ -25,12 +25,7 @@ export default function mount(root) {
 
 function stock(state) {
   return Object.entries(state.stock ?? {}).map(([item, count]) => {
-    if (!pictures.has(item))
-      pictures.set(
-        item,
-        picture((pen) => drawItem(pen, item)),
-      );
-    const icon = h("img", { src: pictures.get(item), alt: "" });
+    const icon = h("img", { src: pictureOf(item), alt: "" });
     return count > 0 && h("li", { "data-item": item }, icon, h("b", { key: count }, count), h("span", spaced(item)));
   });
 }
@@ -48,26 +43,11 @@ function draw(easel, { state, scenery: { map }, time, rate, colourOf, speechOf }
   if (!easel.begin({ ...size, least: close ? CLOSE_UP : 0, focus })) return;
   easel.backdrop(map.rows.join(), { ...size, margin: MARGIN }, (pen) => drawLand(pen, map));
 
-  const { pen } = easel;
-  const beat = time / rate; // in real seconds, so that legs and flames move alike at any speed
-  const tasks = new Map(busy.map(({ actor: { task } }) => [task.verb === "walk" ? null : task.target, task]));
-  const things = new Map(
-    [...state.structures, ...state.sites, ...state.trees, ...state.piles].map((it) => [it.id, it]),
-  );
-  const standing = (list, paint) => list.map((it) => [it.x + 0.5, it.y + 0.78, () => paint(it, tasks.get(it.id))]);
-  const growth = (tree) => Math.min(1, 1 - (tree.grown_at - time) / state.rules.seconds.grow);
-  const sprites = [
-    ...standing(state.piles, (pile) => drawPile(pen, pile)),
-    ...standing(state.sites, (site, task) => drawSite(pen, site, task?.verb === "build" ? shareOf(task, time) : 0)),
-    ...standing(state.structures, (building, task) => drawBuilding(pen, building, task?.verb === "craft", beat)),
-    ...standing(state.trees, (tree, task) => drawTree(pen, tree, growth(tree), task?.verb === "fell" ? beat : 0)),
-    ...actors.map(({ actor, x, y }) => {
-      const look = { colour: colourOf(actor.name), target: things.get(actor.task?.target), time, beat };
-      return [x, y, () => drawActor(pen, actor, look)];
-    }),
-  ];
-  for (const [x, y, paint] of sprites.sort((a, b) => a[1] - b[1])) at(pen, x, y, paint);
-
+  // The beat is in real seconds, so that legs and flames move alike at any speed.
+  const sprites = spritesOf(state, actors, { time, beat: time / rate, colourOf }).sort((a, b) => a.y - b.y);
+  for (const { x, y, paint, look } of sprites)
+    easel.stamp(paint.name + JSON.stringify(look), x, y, (pen) => paint(pen, look));
+  for (const { actor, x, y } of actors) drawProgress(easel.pen, actor.task, time, x, y);
   for (const { actor, x, y } of actors) {
     const speech = speechOf(actor.name);
     if (speech) easel.bubble(clipped(speech, 40), x, y - (actor.item ? 2.2 : 1.55), colourOf(actor.name));
@@ -76,4 +56,32 @@ function draw(easel, { state, scenery: { map }, time, rate, colourOf, speechOf }
     easel.label(actor.name, x, y + 0.42);
     if (actor.count > 1) easel.label(actor.count, x + 0.55, y - 1.75, { colour: "#ffe9a8" });
   }
+}
+
+/** A sprite's `look` is all that its `paint` reads, in coarse steps, so that few pictures of it are needed. */
+function spritesOf(state, actors, { time, beat, colourOf }) {
+  const work = (thing, verb) =>
+    actors.find(({ actor: { task } }) => task?.verb === verb && task.target === thing.id)?.actor.task;
+  const things = [...state.structures, ...state.sites, ...state.trees, ...state.piles];
+  const steps = (share) => Math.round(share * 12) / 12;
+  const each = (list, paint, lookOf) =>
+    list.map((thing) => ({ x: thing.x + 0.5, y: thing.y + 0.78, paint, look: lookOf(thing) }));
+  const outside = ({ kind, only, goods }) => ({ kind, only, items: Object.keys(goods).slice(0, 3) });
+  return [
+    ...each(state.piles, drawPile, outside),
+    ...each(state.sites, drawSite, (site) => ({ ...outside(site), share: steps(shareOf(work(site, "build"), time)) })),
+    ...each(state.structures, drawBuilding, (building) => ({
+      ...outside(building),
+      phase: work(building, "craft") && steps(beat % 1),
+    })),
+    ...each(state.trees, drawTree, (tree) => ({
+      breed: Math.floor(6 * noise(tree.x, tree.y)),
+      growth: steps(shareOf({ start: tree.grown_at - state.rules.seconds.grow, end: tree.grown_at }, time)),
+      sway: work(tree, "fell") ? Math.round(Math.sin(beat * 14)) : 0,
+    })),
+    ...actors.map(({ actor, x, y }) => {
+      const target = things.find(({ id }) => id === actor.task?.target);
+      return { x, y, paint: drawActor, look: { ...poseOf(actor, target, time, beat), colour: colourOf(actor.name) } };
+    }),
+  ];
 }
