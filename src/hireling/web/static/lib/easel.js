@@ -4,11 +4,13 @@ import { box, shape } from "./strokes.js";
 
 const FONT = "system-ui, sans-serif";
 const EASE_MS = 70;
+const LEEWAY = 0.25;
 const MOST_STAMPS = 1000;
 const LEAP = 8; // tiles: further than this, a thing is set down and does not glide
 
 export class Easel {
   #size = [0, 0];
+  #aim = [];
   #camera = null;
   #backdrop = {};
   #stamps = new Map();
@@ -37,7 +39,10 @@ export class Easel {
       Object.assign(this.canvas, { width: wide, height: high });
     this.tile = Math.max(least, Math.min(width / columns, height / rows));
     const within = (at, seen, all) => (seen >= all ? all / 2 : Math.min(Math.max(at, seen / 2), all - seen / 2));
-    const wanted = [within(focus[0], width / this.tile, columns), within(focus[1], height / this.tile, rows)];
+    // The camera rests while the focus stays in the middle of the picture.
+    const strayed = (axis) => !(Math.abs(focus[axis] - this.#aim[axis]) * this.tile < LEEWAY * this.#size[axis]);
+    if (strayed(0) || strayed(1)) this.#aim = focus;
+    const wanted = [within(this.#aim[0], width / this.tile, columns), within(this.#aim[1], height / this.tile, rows)];
     this.#camera = this.#towards(this.#camera ?? wanted, wanted, 6 * EASE_MS);
     const unit = this.tile * devicePixelRatio;
     const corner = [wide / 2 - this.#camera[0] * unit, high / 2 - this.#camera[1] * unit].map(Math.round);

@@ -48,7 +48,7 @@ function summary(screen, inHand) {
       opener(screen, screen.tape.events[plan.seq - 1], h("b", `Planned by ${WHO[plan.by]}`)),
       !over && (left > 0 ? h("span.dim", `expires in ${clock(left)}`) : badge("expired")),
     ),
-    plan.reason && h("p", plan.reason),
+    !over && plan.reason && h("p", plan.reason),
     !over && meter(done / (done + inHand + pending.size), "Steps done"),
     h("small.dim", `${number(done)} done · ${inHand} in hand · ${number(pending.size)} to come`),
   );

@@ -6,7 +6,7 @@ import { drawActor, drawProgress, placeOf, poseOf, shareOf } from "./crew.js";
 import { drawItem } from "./items.js";
 import { MARGIN, drawLand, drawTree } from "./land.js";
 
-const CLOSE_UP = 36; // pixels to a tile
+const CLOSE_UP = 32; // pixels to a tile
 const pictureOf = pictures(drawItem);
 
 export default function mount(root) {
