@@ -18,7 +18,8 @@ from hireling.api import Options, Run
 
 class Stopwatch:
     def __init__(self, run: Run) -> None:
-        self.delays: list[float] = []
+        self.delays: list[tuple[float, bool]] = []  # milliseconds, and whether a skill sent it
+        self._in_skill = False
         self._replied = self._observed = 0.0
         self._arrivals: dict[float, float] = {}
         stage = run.stage
@@ -29,7 +30,7 @@ class Stopwatch:
 
     async def call(self, tool, *arguments):
         if self._observed and tool in self._tools and not self._tools[tool].reads:
-            self.delays.append(time.perf_counter() - self._observed)
+            self.delays.append((1000 * (time.perf_counter() - self._observed), self._in_skill))
             self._observed = 0.0
         reply = await self._call(tool, *arguments)
         self._replied = time.perf_counter()
@@ -40,6 +41,7 @@ class Stopwatch:
 
     async def act(self, decision):
         self._observed = self._arrivals.get(decision.basis.observed, 0.0)
+        self._in_skill = bool(decision.skill)
         return await self._act(decision)
 
 
@@ -58,10 +60,12 @@ async def measure(agents: int, seconds: float, speed: float) -> None:
         run.stop()
     results = await asyncio.gather(*tasks)
     assert all(result.status == "stopped" for result in results), {result.reason for result in results}
-    delays = [1000 * delay for watch in watches for delay in watch.delays]
-    cuts = statistics.quantiles(delays, n=100)
-    print(f"{agents} agents at speed {speed:g} for {seconds:g} s: {len(delays)} actions, load {os.getloadavg()[0]:.1f}")
-    print(f"observation to action: median {cuts[49]:.1f} ms, p95 {cuts[94]:.1f} ms, p99 {cuts[98]:.1f} ms")
+    print(f"{agents} agents at speed {speed:g} for {seconds:g} s, at load {os.getloadavg()[0]:.1f}")
+    for title, kinds in {"all": (False, True), "selected": (False,), "in skills": (True,)}.items():
+        delays = [delay for watch in watches for delay, in_skill in watch.delays if in_skill in kinds]
+        if len(delays) > 1:
+            cuts = statistics.quantiles(delays, n=100, method="inclusive")
+            print(f"{title}: {len(delays)} actions, median {cuts[49]:.1f} ms, p95 {cuts[94]:.1f} ms")
     print(f"{busy:.0%} of one core; {sum(memory) / 1e6:.0f} MB PSS in {len(memory)} processes")
 
 
