@@ -13,7 +13,7 @@ def test_a_typed_goal_takes_its_defaults_and_prints_as_it_is_typed():
     goal = parse("make item=stone_axe")
     assert str(goal) == "make item=stone_axe count=1"
     assert parse(str(goal)) == goal
-    assert words("workshop").goals["make"].describe(goal) == "Make 1 more stone axe"
+    assert words("workshop").goals["make"].describe(goal) == "Make 1 × stone axe"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ NEGATIONS = (Role.DONT, Role.DROP, Role.CONTRAST, Role.NO)
 FINITE = (Role.BE, Role.HAVE, Role.AUXILIARY, Role.PAST)
 IDLE = frozenset(
     {Role.FILLER, Role.PLEASE, Role.UNIT, Role.AGAIN, Role.PARTICLE, Role.ENDING, Role.ALSO, Role.NAME}
-    | {Role.SOMEONE, Role.MEASURE, Role.PRAISE, Role.REPORT}
+    | {Role.SOMEONE, Role.MEASURE, Role.PRAISE, Role.REPORT, Role.GREETING, Role.PERSIST}
 )
 _AMOUNTS = (Role.NUMBER, Role.ARTICLE, Role.SOME, Role.VAGUE)
 

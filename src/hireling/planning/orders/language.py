@@ -37,6 +37,8 @@ class Role(StrEnum):
     PAST = auto()
     PRONOUN = auto()
     REPORT = auto()
+    GREETING = auto()
+    DUTY = auto()
     # Amounts.
     NUMBER = auto()
     MULTIPLIER = auto()
@@ -90,6 +92,8 @@ class Role(StrEnum):
     SOMEONE = auto()
     MEASURE = auto()
     PRAISE = auto()
+    PERSIST = auto()
+    """After "don't stop", "before" gives a total."""
     # One of the workers.
     NAME = auto()
 

@@ -132,6 +132,9 @@ def _thing_words(vocabulary: Vocabulary) -> Iterator[tuple[str, Meaning]]:
         for name, thing in things.items():
             *modifiers, head = name.replace("_", " ").split() or [name]
             yield from _each((name, *thing.aliases), Meaning(things=frozenset({name})))
+            if modifiers:  # "pots of clay" are clay pots
+                for form in (head, *plurals(head)):
+                    yield f"{form} of {' '.join(modifiers)}", Meaning(things=frozenset({name}), plural=form != head)
             loose = (*thing.shared, *([head] if modifiers else []))
             yield from _each(loose, Meaning(loose_things=frozenset({name})))
 

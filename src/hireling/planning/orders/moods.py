@@ -30,6 +30,9 @@ def moods(clauses: list[Clause]) -> list[Mood]:
         if at and mood is Mood.PURPOSE and found[-1] is Mood.REMARK:
             mood = Mood.REMARK
         found.append(mood)
+    for at, clause in enumerate(clauses):
+        if found[at] is Mood.REQUEST and _is_only_named(clause, clauses[at + 1 : at + 2], found[at + 1 : at + 2]):
+            found[at] = Mood.REMARK
     # Japanese puts the negation last, so it reaches back over a list.
     for at in reversed(range(len(clauses) - 1)):
         listed = clauses[at + 1].link is Link.AND and clauses[at].japanese and not _stands_alone(clauses[at])
@@ -48,6 +51,26 @@ def is_command(clause: Clause) -> bool:
     return _commands(clause.content[0], first=True)
 
 
+def _is_only_named(clause: Clause, after: list[Clause], mood_after: list[Mood]) -> bool:
+    """Whether what follows shows that a bare thing is reported ("3 X, done!") or spoken to ("X, I am back")."""
+    if not _is_bare(clause):
+        return False
+    if any(other.has(Role.REPORT) and not other.names_thing for other in after):
+        return True
+    greeted = any(other.has(Role.GREETING) for other in (clause, *after))
+    alone = all(token.meaning.is_noun or token.has(Role.DETERMINER) for token in clause.content)
+    return alone and (greeted or mood_after in ([Mood.REMARK], [Mood.QUESTION]))
+
+
+def _is_bare(clause: Clause) -> bool:
+    """Whether it names a thing with no word of asking."""
+    return (
+        clause.names_thing
+        and not _stands_alone(clause)
+        and not clause.has(Role.TOTAL, Role.MORE, Role.HAVE, *NEGATIONS)
+    )
+
+
 def _without_particles(clause: Clause) -> str:
     return japanese().endings["particles"].sub("", "".join(token.text for token in clause.tokens))
 
@@ -57,16 +80,13 @@ def _mood(clause: Clause) -> Mood:
     if not content:
         return Mood.IDLE
     first = content[0]
-    if (
-        not _stands_alone(clause)
-        and not clause.has(Role.TOTAL, Role.MORE, Role.HAVE, *NEGATIONS)
-        and clause.names_thing
-    ):
-        # With no word of asking, "20 X?", "20 X done" and "X at 20" are not orders.
+    if _is_bare(clause):
+        # "20 X?", "20 X done", "X at 20" and "my 20 X" are not orders.
         if clause.questioned:
             return Mood.QUESTION
         stands_at = any(one.has(Role.AT) and other.has(Role.NUMBER) for one, other in pairwise(content))
-        if clause.has(Role.REPORT) or stands_at:
+        owned = first.text.casefold() in ("my", "our") and content[1].has(Role.NUMBER)
+        if clause.has(Role.REPORT) or stands_at or owned:
             return Mood.REMARK
     if clause.japanese:
         return _japanese_mood(clause)
@@ -78,7 +98,17 @@ def _mood(clause: Clause) -> Mood:
     if clause.has(*NEGATIONS):
         states = not asks and not clause.has_verb and not first.has(*NEGATIONS) and _is_statement(clause)
         return Mood.REMARK if states else Mood.NEGATION
-    return Mood.REMARK if not asks and _is_statement(clause) else Mood.REQUEST
+    return Mood.REMARK if (_is_motive(clause) if asks else _is_statement(clause)) else Mood.REQUEST
+
+
+def _is_motive(clause: Clause) -> bool:
+    """Whether a wish is the speaker's own affair: "I want to be rich", "I must feed the cat"."""
+    if not clause.content[0].has(Role.SUBJECT) or clause.has(Role.NUMBER, Role.AT, Role.ALSO):
+        return False
+    wish = [token for token in clause.content[1:] if not token.has(Role.WANT, Role.TO)]
+    if not any(token.unknown for token in wish):
+        return False
+    return wish[0].text.casefold() in ("be", "become") or (clause.has(Role.DUTY) and not clause.names_thing)
 
 
 def _is_statement(clause: Clause) -> bool:
@@ -98,8 +128,9 @@ def _is_statement(clause: Clause) -> bool:
     for at, token in enumerate(content):
         if at and (token.has(*FINITE) or (_looks_finite(token) and first.has(Role.DETERMINER, Role.PRONOUN))):
             return True
-        is_subject = (
-            at + 1 < len(content) and content[at + 1].has(Role.BE, Role.HAVE, Role.PAST) and token.meaning.is_noun
+        is_subject = any(
+            after.has(Role.BE) if token.unknown else token.meaning.is_noun and after.has(Role.BE, Role.HAVE, Role.PAST)
+            for after in content[at + 1 : at + 2]
         )
         if token.has(Role.TOTAL) or (_commands(token, first=not at) and not is_subject):
             return False

@@ -20,9 +20,17 @@ def settle(tokens: list[Token]) -> list[Token]:
         rule = _japanese if token.japanese else _english
         if _is_climb(*padded[at : at + 4]) or _is_climb(*padded[at + 1 : at + 5]):
             settled.append(token.as_role(Role.FILLER))  # where a climb starts changes nothing
+        elif token.has(Role.SEQUENCE) and settled[-1].meaning.verbs and settled[-2].has(Role.PERSIST):
+            settled.append(token.as_role(Role.TOTAL))
+        elif token.has(Role.REASON) and settled[-1].text.endswith("たい") and _is_courtesy(tokens[at + 1 : at + 9]):
+            settled.append(token.as_role(Role.FILLER))  # a wish that trails off is the request itself
         else:
             settled.append(rule(settled[-1], token, *padded[at + 2 : at + 4]))
     return settled[1:]
+
+
+def _is_courtesy(tokens: list[Token]) -> bool:
+    return all(token.has(Role.PAUSE, Role.PLEASE, Role.ENDING) for token in tokens)
 
 
 def _is_climb(one: Token, two: Token, three: Token, four: Token) -> bool:
@@ -53,11 +61,17 @@ def _english_roles(before: Token, token: Token, after: Token, second: Token) -> 
     counts = after.has(Role.NUMBER)
     if word == "+" and counts and after.start == token.end and before.end != token.start:
         return [Role.MORE]
-    if word == "-" and before.has(Role.NUMBER) and counts:
-        return [Role.EITHER]
-    if word == "keep" and counts:
+    if counts and ((word == "-" and before.has(Role.NUMBER)) or (word == "up" and before.meaning.is_thing)):
+        return [Role.EITHER]  # "X up 5" may be by 5 or to 5
+    if word == "keep" and (counts or (after.meaning.is_thing and second.has(Role.AT))):
         return [Role.TOTAL]
+    if word in ("down", "along") and before.meaning.verbs and after.has(Role.TO) and not second.has(Role.NUMBER):
+        return [Role.FILLER]
     if (word == "out" and before.meaning.verbs) or (word == "so" and before.has(Role.BE) and after.unknown):
+        return [Role.FILLER]
+    if word == "back" and before.meaning.is_noun and not before.meaning.verbs and after.has(Role.PAUSE, Role.PLEASE):
+        return [Role.REFUSED]  # what was lost is wanted, and not a new one
+    if word == "stop" and before.text.casefold().endswith("then") and after.has(Role.PAUSE):
         return [Role.FILLER]
     if word.endswith(" you") and token.has(Role.CONDITION) and after.meaning.verbs and second.has(Role.NUMBER):
         return [Role.FILLER]  # "after you make 3 X" asks for them

@@ -189,7 +189,7 @@ def _english_case(words: list[Token], at: int) -> Case:
     for token in reversed(words[:at]):
         if token.has(Role.SOURCE):
             return Case.SOURCE
-        if token.has(Role.AT, Role.TO, Role.UP_TO):
+        if token.has(Role.AT, Role.TO, Role.UP_TO) or (token.has(Role.INTO) and words[at].meaning.origin_of):
             return Case.OBJECT if counted else Case.PLACE if token.has(Role.AT) else Case.TARGET
         if token.has(Role.NUMBER, Role.ARTICLE):
             counted = counted or token.has(Role.NUMBER)
@@ -227,17 +227,19 @@ def _modes(words: list[Token], numbers: list[int]) -> frozenset[Mode]:
     wish = next((at for at, token in enumerate(words) if token.has(Role.WANT)), len(words))
     holds = any(token.has(Role.HAVE, Role.BE) for token in words[wish : min(numbers, default=len(words))])
     acts = any(token.meaning.verbs and not token.meaning.is_thing for token in words)
+    aimed = any(beside(role, marker) for role in (Role.TO, Role.UP_TO, Role.AT))
     total = (
         any(token.has(Role.TOTAL) for token in words)
         or (any(token.has(Role.VAGUE) for token in words) and any(token.has(Role.HAVE) for token in words))
-        or any(beside(role, marker) for role in (Role.TO, Role.UP_TO, Role.AT))
+        or aimed
         or (holds and not acts and not beside(Role.MORE, -1, 1))
     )
     rise = beside(Role.MORE, -1, 1) or (not total and any(token.has(Role.MORE, Role.POINTS) for token in words))
     if total and marker == 1:  # "add, so that there are 30" is one total
         rise = beside(Role.MORE, -1)
     made = any(token.meaning.verbs and token.has(Role.PAST) for token in words)
-    if (total and made) or (words and words[0].has(Role.HAVE) and not (rise or total or acts)):
+    ordered = aimed and any(token.has(Role.WANT, Role.GET) for token in words)  # "get X raised to 20"
+    if (total and made and not ordered) or (words and words[0].has(Role.HAVE) and not (rise or total or acts)):
         # "See that 20 X are made" and "have 20 X ready" may mean either.
         rise = total = True
     found: dict[Mode, bool] = {"rise": rise, "total": total}

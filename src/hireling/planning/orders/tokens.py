@@ -81,11 +81,11 @@ def _meant(before: str, word: str, after: str, lexicon: Lexicon) -> str:
     if len({meaning.value for meaning in meanings.values()} - {None}) > 1:
         return word
 
-    def rank(meant: str) -> tuple[bool, int, bool]:
+    def rank(meant: str) -> tuple[bool, int, bool, bool]:
         pairs = [lexicon.meanings.get(pair, _UNKNOWN) for pair in ((before, meant), (meant, after))]
         meaning = meanings[meant]
         weighty = meaning.of_game or meaning.value is not None or bool(meaning.roles & _WEIGHTY)
-        return not any(pair.is_thing for pair in pairs), near[meant], not weighty
+        return not any(pair.is_thing for pair in pairs), near[meant], not weighty, Role.PAST in meaning.roles
 
     least = min(map(rank, near), default=None)
     best = sorted(meant for meant in near if rank(meant) == least)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from hireling.planning.orders.clauses import Clause, Link
 from hireling.planning.orders.doubts import Doubt, Kind
@@ -35,6 +36,7 @@ def understand(clauses: list[Clause], game: Game) -> tuple[list[Goal], list[Doub
         kind = Kind.NEGATIVE if Mood.NEGATION in said else Kind.QUESTION if Mood.QUESTION in said else Kind.NOTHING
         return [], [Doubt(kind)]
     doubts += [part.doubt(why) for part, mood in parts if (why := _objection(part, mood, fitted, game))]
+    doubts += _returns(parts, fitted, game)
     fitted = [pair for at, pair in enumerate(fitted) if not _is_on_the_way(fitted, at, game)]
     doubts += _clashes(fitted, game)
     return ([], doubts) if doubts else (list(dict.fromkeys(goal for _, goal in fitted)), [])
@@ -106,18 +108,38 @@ def _objection(part: Request, mood: Mood, fitted: Fitted, game: Game) -> Kind | 
     if part.has(Role.CONDITION) or (part.has(Role.LIMIT, Role.DURATION) and (part.mentions or part.numbers)):
         return Kind.CONDITION if mood is not Mood.REMARK or part.has(Role.CONDITION, Role.LIMIT) else None
     if mood is Mood.NEGATION:
+        if part.link is Link.AND and part.numbers and part.has(Role.DROP):  # "... and leave 5 X there" is a task
+            return Kind.UNKNOWN
         return next(filter(None, (_forbids(part, request, goal, game) for request, goal in fitted)), None)
     if mood is Mood.QUESTION:
         return Kind.QUESTION if part.mentions or part.numbers else None
     if mood is Mood.PURPOSE:
-        priced = part.numbers and not any(mention.token.meaning.is_thing for mention in part.mentions) and part.things
         second_task = part.has(Role.SEQUENCE) and part.verbs and part.things
-        return Kind.CONDITION if priced or second_task or part.has(Role.EACH, Role.DURATION) else None
+        limits = _is_price(part, fitted, game) or second_task or part.has(Role.EACH, Role.DURATION)
+        return Kind.CONDITION if limits else None
     # A remark that counts a thing, and is about neither the past nor what there is, may be a wish.
     reports = part.has(Role.HAVE, Role.PAST, Role.ONLY, Role.EACH) or (part.has(Role.BE) and part.has(Role.AT))
     wanted = {thing for _, goal in fitted for thing in things_of(goal)}
     other = any(m.token.meaning.is_thing and not m.token.meaning.things & wanted for m in part.things)
     return Kind.CONFLICT if part.numbers and other and not reports else None
+
+
+def _is_price(purpose: Request, fitted: Fitted, game: Game) -> bool:
+    """Whether "3 X for 5 Y" offers an exchange, as it does unless X goes into Y."""
+    if not (purpose.numbers and purpose.things):
+        return False
+    named = {thing for mention in purpose.mentions for thing in mention.token.meaning.candidates}
+    wanted = {thing for _, goal in fitted for thing in things_of(goal)}
+    return not named or (purpose.has(Role.PURPOSE) and not purpose.verbs and not wanted & game.needs(named))
+
+
+def _returns(parts: list[tuple[Request, Mood]], fitted: Fitted, game: Game) -> Iterator[Doubt]:
+    """With no verb, "100 X, for the vault" must not be fetched from the vault."""
+    for (request, goal), (part, _) in product(fitted, parts):
+        later = part.tokens and part.tokens[0].start > request.tokens[-1].start
+        origin = any(game.family(goal.name) in mention.token.meaning.origin_of for mention in part.mentions)
+        if later and origin and not request.verbs and not part.verbs and part.has(Role.PURPOSE, Role.TO):
+            yield part.doubt(Kind.CONFLICT)
 
 
 def _forbids(negation: Request, request: Request, goal: Goal, game: Game) -> Kind | None:
