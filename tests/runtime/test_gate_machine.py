@@ -21,6 +21,8 @@ from tests.support.orchard import game as orchard
 from tests.support.runs import changed_pack
 
 LIVES_ON = [("create_server", "same_server"), ('save = "save"', ""), ('"reset"', '{ tool = "look", keep = "coins" }')]
+TOOLS, WORKERS = st.sampled_from(["donate", "buy", "pick"]), st.sampled_from(["ann", "bob"])
+FATES = st.sampled_from(["lost", "answered", "dropped", "late", "crash", "crash before"])
 
 
 @dataclass
@@ -83,10 +85,17 @@ class Machine(RuleBasedStateMachine):
         basis = self.stage.gate.basis(self.shift, worker, self.told)
         self.decided.append((self.moment, Decision(worker, tool, {}, "model", basis)))
 
+    @rule(tool=TOOLS, worker=WORKERS, hear=st.booleans(), fate=FATES)
+    def decide_and_send(self, tool, worker, hear, fate):
+        self.decide(tool, worker, hear)
+        self.send(*self.decided[-1], fate)
+
     @precondition(lambda self: self.decided)
-    @rule(data=st.data(), fate=st.sampled_from(["answered", "lost", "dropped", "late", "crash", "crash before"]))
-    def send(self, data, fate):
-        moment, decision = data.draw(st.sampled_from(self.decided))
+    @rule(data=st.data(), fate=FATES)
+    def send_an_old_decision(self, data, fate):
+        self.send(*self.decided[data.draw(st.integers(0, len(self.decided) - 1))], fate)
+
+    def send(self, moment, decision, fate):
         sent = len(self.events("action"))
         outcome = self.runner.run(self.deliver(decision, fate))
         if len(actions := self.events("action")) == sent:

@@ -97,6 +97,12 @@ def test_a_secret_is_hidden_wherever_it_stands(secret):
     assert secrets.encode({secret: [secret]}) == '{"[hidden]":["[hidden]"]}'
 
 
+def test_a_setting_that_is_only_named_like_a_secret_is_left_alone(monkeypatch):
+    monkeypatch.setenv("TOKEN_LIMIT", "100000")
+    monkeypatch.setenv("AUTH_MODE", "default")
+    assert Secrets().hide("default 100000") == "default 100000"
+
+
 def test_a_game_is_not_given_the_keys_to_models(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-open-sesame")
     assert "OPENAI_API_KEY" not in public_environment()

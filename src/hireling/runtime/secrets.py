@@ -11,6 +11,8 @@ HIDDEN = "[hidden]"
 SHORTEST = 6  # hiding anything shorter would spoil ordinary text
 
 _SECRET_NAME = re.compile(r"(^|[_-])(api_?key|key|token|secret|password|passwd|credentials?|auth)($|[_-])", re.I)
+# Such as AUTH_MODE=default and TOKEN_LIMIT=100000. Hiding these would spoil the worlds that the journal keeps.
+_SETTING = re.compile(r"[a-z]{,15}|\d{,15}")
 _IN_ADDRESS = (
     re.compile(r"://[^/\s:@]*:([^/\s@]+)@"),
     re.compile(r"://([^/\s:@]+)@"),
@@ -27,7 +29,8 @@ def public_environment() -> dict[str, str]:
 class Secrets:
     def __init__(self) -> None:
         self._known: list[str] = []
-        self.add(value for name, value in os.environ.items() if _SECRET_NAME.search(name))
+        named = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
+        self.add(value for value in named if not _SETTING.fullmatch(value))
 
     def add(self, values: Iterable[str]) -> None:
         fresh = {value for value in values if len(value) >= SHORTEST}
