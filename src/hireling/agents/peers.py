@@ -1,12 +1,11 @@
 """Workers who write their own skills and have no manager. The first gets the order; all share one channel."""
 
-from pydantic import BaseModel
-
 from hireling.errors import suggest
 from hireling.planning.job import Job
 from hireling.planning.roster import Roster
 from hireling.planning.tasks import Decision, Tasks
 from hireling.planning.writing import SkillWriter
+from hireling.runtime.pack import Table
 from hireling.runtime.replies import shorten
 from hireling.runtime.shift import Ending
 
@@ -17,7 +16,7 @@ MOST_SILENCES = 3  # times in a row that everyone was idle
 MOST_TALK = 4  # turns for each peer, without anyone taking a task
 
 
-class Line(BaseModel):
+class Line(Table):
     to: str
     text: str
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import ConfigDict
 
 from hireling.errors import suggest
 from hireling.planning.briefing import abridged, briefing, wanted
@@ -16,7 +16,7 @@ from hireling.planning.roster import Roster
 from hireling.planning.worker import Interrupted, Worker
 from hireling.planning.writing import SkillWriter
 from hireling.runtime import conditions
-from hireling.runtime.pack import Expression
+from hireling.runtime.pack import Expression, Table
 from hireling.runtime.shift import Ending
 from hireling.skills.drafts import Draft, Unfit, read_draft
 from hireling.skills.library import plain
@@ -28,7 +28,7 @@ RESULTS_KEPT = 60
 RESULT_ROOM = 500  # characters
 
 
-class Task(BaseModel):
+class Task(Table):
     text: str
     done: Expression | None = None
     call: str | None = None
@@ -36,7 +36,10 @@ class Task(BaseModel):
     repeat: bool = False
 
 
-class Decision(BaseModel):
+class Decision(Table):
+    # A small model writes under the schema, and would otherwise leave the task out.
+    model_config = ConfigDict(json_schema_extra={"required": ["reason", "task"]})
+
     reason: str = ""
     task: Task | None = None
     finished: str | None = None

@@ -4,8 +4,6 @@ import asyncio
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pydantic import BaseModel
-
 from hireling.models.base import InvalidReply
 from hireling.planning.briefing import abridged, briefing, differences, repertoire_of, room_for
 from hireling.planning.hands import Attempt
@@ -14,6 +12,7 @@ from hireling.planning.job import Job
 from hireling.planning.plan import Step
 from hireling.planning.roster import Roster
 from hireling.planning.worker import Interrupted, Worker
+from hireling.runtime.pack import Table
 from hireling.runtime.replies import shorten
 from hireling.skills.bot import LENT_POWERS
 from hireling.skills.drafts import Draft, Unfit, read_draft
@@ -22,7 +21,7 @@ from hireling.skills.repertoire import Repertoire
 ATTEMPTS = 4
 
 
-class Verdict(BaseModel):
+class Verdict(Table):
     reason: str
     passed: bool
 

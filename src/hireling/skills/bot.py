@@ -22,7 +22,9 @@ class Power:
 POWERS = {
     "state": Power("() -> dict[str, Any]", "The game's state, as it is now."),
     "wait": Power("(seconds: float) -> None", "Let game time pass."),
-    "reserve": Power("(thing: str) -> bool", "Keep a thing to this worker until the skill ends. False if it is taken."),
+    "reserve": Power(
+        "(thing: str) -> bool", "Keep a thing to this worker until the skill ends. False if another has it."
+    ),
     "release": Power("(thing: str) -> None", "Give up a reservation early."),
     "reserved": Power("() -> list[str]", "What other workers have reserved."),
     "call": Power("(tool: str, arguments: dict[str, Any]) -> Any", "Use one of the game's tools by its name."),
