@@ -69,6 +69,8 @@ def _english_roles(before: Token, token: Token, after: Token, second: Token) -> 
         return [Role.FILLER]
     if (word == "out" and before.meaning.verbs) or (word == "so" and before.has(Role.BE) and after.unknown):
         return [Role.FILLER]
+    if word == "on" and _is_worker(before):
+        return [Role.FILLER]
     if word == "back" and before.meaning.is_noun and not before.meaning.verbs and after.has(Role.PAUSE, Role.PLEASE):
         return [Role.REFUSED]  # what was lost is wanted, and not a new one
     if word == "stop" and before.text.casefold().endswith("then") and after.has(Role.PAUSE):
