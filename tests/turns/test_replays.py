@@ -11,7 +11,7 @@ REPLAYS = Path(__file__).with_name("replays")
 
 @pytest.mark.parametrize(
     ("agent", "seed", "turns", "status", "calls", "guesses"),
-    [("memory", 11, 30, "done", 30, 11), ("tools", 12, 15, "limit", 15, 8), ("sdk", 13, 15, "limit", 27, 8)],
+    [("memory", 21, 32, "done", 32, 11), ("tools", 22, 15, "limit", 15, 10), ("sdk", 23, 15, "limit", 27, 10)],
 )
 def test_a_recorded_game(agent, seed, turns, status, calls, guesses):
     model = f"replay:{REPLAYS / agent}.jsonl"

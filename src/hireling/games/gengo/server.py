@@ -66,13 +66,13 @@ def create_server(*, hosted: bool = False, seed: int = 0, scenario: str | None =
 
     @server.tool(annotations=MOVES)
     def guess_era(run_id: RunId, kanji: TwoKanji, reading: Reading) -> GuessOutcome:
-        """Name the era. To win, both must be right. A guess's reading need not fit its kanji. A miss costs 1 satiety."""
+        """Name the era: both must be right. The reading of a guess need not fit its kanji. A miss costs 1 satiety."""
         with store.change(run_id) as game:
             return game.guess(kanji, reading)
 
     @server.tool(annotations=MOVES)
     def answer_challenge(run_id: RunId, kanji: OneKanji) -> AnswerOutcome:
-        """Name a kanji with the Daily Challenge's on-reading and enough strokes. Each new right one pays 1,000 yen."""
+        """Name a kanji with the Daily Challenge's on-reading and enough strokes. Pays 1,000 yen if new today."""
         with store.change(run_id) as game:
             return game.answer(kanji)
 
