@@ -205,7 +205,7 @@ async def test_only_the_page_and_the_views_are_served(api):
 
 async def test_a_reader_that_has_stalled_holds_up_nothing_and_misses_nothing(api):
     run = await start(api, order="pick 40 apples", speed="max")
-    stalled = feed.follow(run.rpartition("/")[2], 0)
+    stalled = feed.follow(run.rpartition("/")[2], 0, asyncio.Event())
     told = [await anext(stalled), await anext(stalled)]
     events = await follow(api, run)
     assert events[-1]["data"]["status"] == "done"

@@ -308,3 +308,15 @@ def test_the_manual_s_view_works_and_a_broken_one_gives_way_to_the_general_view(
     page.reload()
     page.locator(".toast", has_text="no paint").evaluate("(toast) => toast.remove()")
     expect(page.locator(".stage .tile", has_text="apples")).to_be_visible()
+
+
+def test_crafter_is_played_with_the_keys(page, link):
+    page.goto(link)
+    page.get_by_role("radio", name="crafter").check()
+    press(page, "Play it yourself")
+    for step, key in enumerate(["ArrowLeft", "Space"]):
+        expect(page.locator(".sheet")).to_contain_text(f"Step {step}")
+        page.get_by_label("What the player sees").press(key)
+    expect(page.locator(".sheet")).to_contain_text("Step 2")
+    assert [event.data["arguments"]["action"] for event in events_of(page, "action")] == ["move_left", "do"]
+    stop(page)

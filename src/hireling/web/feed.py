@@ -33,12 +33,12 @@ def memories(journal: Journal, run_id: str) -> dict[str, Any]:
     return {owner: json.loads(data) for owner, data in journal.store.query(_MEMORIES, [run_id])}
 
 
-async def follow(run_id: str, after: int) -> AsyncIterator[str]:
+async def follow(run_id: str, after: int, closed: asyncio.Event) -> AsyncIterator[str]:
     """Server-sent events, until the run is over. Only the journal is read, so a slow reader holds up nobody."""
     with Journal.open() as journal:
         checked, sent, record = 0.0, time.monotonic(), None
         yield "retry: 500\n\n"
-        while True:
+        while not closed.is_set():
             now = time.monotonic()
             if rows := journal.store.query(_EVENTS, [run_id, after, BATCH]):
                 after, sent = rows[-1][0], now

@@ -17,6 +17,7 @@ MOST_RUNS = 32
 class Runner:
     def __init__(self, menu: Menu) -> None:
         self.menu = menu
+        self.closed = asyncio.Event()
         self._own: dict[Run, asyncio.Task[Result]] = {}
         self._adopted: list[Run] = []
         self._watchers = 0

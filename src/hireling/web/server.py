@@ -17,7 +17,7 @@ from hireling.web.app import create_app
 from hireling.web.menu import Menu
 from hireling.web.runner import Runner
 
-LAST_LOOK = 1.0  # seconds that a watched run's page is given to read its ending
+LAST_LOOK = 1.0  # seconds that a page is given to read how its run ended
 
 
 class _Guest(uvicorn.Server):
@@ -34,7 +34,7 @@ async def serve(runner: Runner, port: int = 0) -> AsyncIterator[str]:
     listener, address = listen_on(port)
     token = secrets.token_urlsafe(24)
     config = uvicorn.Config(
-        create_app(runner, token), log_level="critical", lifespan="off", ws="none", timeout_graceful_shutdown=1
+        create_app(runner, token), log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
     )
     server = _Guest(config)
     serving = asyncio.create_task(server.serve([listener]))
@@ -42,6 +42,9 @@ async def serve(runner: Runner, port: int = 0) -> AsyncIterator[str]:
         yield f"{address}/?token={token}"
     finally:
         await runner.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(runner.unwatched(), LAST_LOOK)
+        runner.closed.set()
         server.should_exit = True
         await serving
 
@@ -61,8 +64,6 @@ async def watching(run: Run) -> AsyncIterator[None]:
     async with serve(runner) as link:
         run.listeners.append(announce)
         yield
-        with suppress(TimeoutError):
-            await asyncio.wait_for(runner.unwatched(), LAST_LOOK)
 
 
 def open_browser(link: str) -> None:

@@ -107,7 +107,7 @@ async def stream_events(
 
     async def watched() -> AsyncIterator[str]:
         with runner.watcher():
-            async for text in feed.follow(record.run_id, max(after, last_event_id)):
+            async for text in feed.follow(record.run_id, max(after, last_event_id), runner.closed):
                 yield text
 
     return StreamingResponse(watched(), media_type="text/event-stream")

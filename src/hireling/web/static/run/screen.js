@@ -53,12 +53,11 @@ export class Screen {
   }
 
   open() {
-    const mount = this.source.view?.default;
     this.playhead.tick(0, this.running);
     this.playhead.rate = this.board.head.pace ?? 1;
-    if (!mount && this.record.agent === "person") this.chosen.tab = "Play";
+    if (this.record.agent === "person") this.chosen.tab = "Play";
     this.#draw();
-    this.#mount(mount ?? generalView);
+    this.#mount(this.source.view?.default ?? generalView);
     for (const kind of ["keydown", "click", "resize"]) {
       addEventListener(kind, (event) => this.#heed(event), { signal: this.source.signal });
     }

@@ -30,7 +30,7 @@ function stock(state) {
   });
 }
 
-function draw(easel, { state, scenery: { map }, time, rate, colourOf, speechOf }, close) {
+function draw(easel, { state, scenery: { map }, time, rate, playable, colourOf, speechOf }, close) {
   const size = { columns: map.rows[0].length, rows: map.rows.length };
   const actors = [state.avatar, ...state.helpers].map((actor, index) => {
     const [x, y] = easel.glide(actor.name, placeOf(actor, time));
@@ -56,13 +56,17 @@ function draw(easel, { state, scenery: { map }, time, rate, colourOf, speechOf }
     easel.label(actor.name, x, y + 0.42);
     if (actor.count > 1) easel.label(actor.count, x + 0.55, y - 1.75, { colour: "#ffe9a8" });
   }
+  // A person who plays needs the ids that the tools take.
+  for (const { id, x, y } of playable ? thingsOf(state) : []) easel.label(id, x + 0.5, y + 1.1, { size: 9 });
 }
+
+const thingsOf = (state) => [...state.structures, ...state.sites, ...state.piles, ...state.trees];
 
 /** A sprite's `look` is all that its `paint` reads, in coarse steps, so that few pictures of it are needed. */
 function spritesOf(state, actors, { time, beat, colourOf }) {
   const work = (thing, verb) =>
     actors.find(({ actor: { task } }) => task?.verb === verb && task.target === thing.id)?.actor.task;
-  const things = [...state.structures, ...state.sites, ...state.trees, ...state.piles];
+  const things = thingsOf(state);
   const steps = (share) => Math.round(share * 12) / 12;
   const each = (list, paint, lookOf) =>
     list.map((thing) => ({ x: thing.x + 0.5, y: thing.y + 0.78, paint, look: lookOf(thing) }));
