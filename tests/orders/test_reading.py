@@ -17,9 +17,9 @@ async def goals_of(game, order):
     return "; ".join(" ".join([goal.name, *map(str, goal.arguments.values())]) for goal in reading.goals)
 
 
-@pytest.mark.parametrize("name", ["basic", "first", "second", "third", "fourth", "traps", "rare_words"])
+@pytest.mark.parametrize("name", ["basic", "first", "second", "third", "fourth", "fifth", "traps", "rare_words"])
 async def test_the_rules_read_the_stored_orders(name):
-    allowed = {"right", "asked back"} if name in ("third", "fourth", "rare_words") else {"right"}
+    allowed = {"right", "asked back"} if name in ("third", "fourth", "fifth", "rare_words") else {"right"}
     results = {
         line["order"]: verdict(line, await read(line["game"], line["order"])) for line in lines(DATA / f"{name}.jsonl")
     }
@@ -52,6 +52,7 @@ async def test_the_rules_read_the_stored_orders(name):
         ("realm", "move 100 gold from the bank into my bag", "withdraw 100"),
         ("realm", "I want to be sneaky, get my hiding raised to 40 then stop", "train hiding 40"),
         ("realm", "忍術を55まで上げたいんだけど", "train ninjitsu 55"),
+        ("realm", "im broke lol withdraw 90g 💰", "withdraw 90"),
         ("realm", "go to the bank and withdraw 100 gold", "withdraw 100"),
         ("realm", "go to the shop to buy 10 bandages", "buy bandage 10"),
         ("realm", "hit the bank for 300 gold", "withdraw 300"),

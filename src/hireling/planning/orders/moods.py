@@ -115,7 +115,7 @@ def _is_statement(clause: Clause) -> bool:
     """Whether a subject and a finite verb come before anything that commands."""
     content = clause.content
     first = content[0]
-    if first.has(Role.SUBJECT):
+    if first.has(Role.SUBJECT) or first.text.casefold() in ("gonna", "about to"):
         return True
     if first.has(Role.PAST, Role.BE) and first.text.casefold() != "be":
         return len(content) > 1 or not first.meaning.verbs

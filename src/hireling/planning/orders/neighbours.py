@@ -1,6 +1,7 @@
 """Decides the words whose role depends on their neighbours."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 from hireling.planning.orders.language import Role, japanese
@@ -20,6 +21,8 @@ def settle(tokens: list[Token]) -> list[Token]:
         rule = _japanese if token.japanese else _english
         if _is_climb(*padded[at : at + 4]) or _is_climb(*padded[at + 1 : at + 5]):
             settled.append(token.as_role(Role.FILLER))  # where a climb starts changes nothing
+        elif _is_decoration(settled[-1], token, padded[at + 2]):
+            settled.append(token.as_role(Role.FILLER))
         elif token.has(Role.SEQUENCE) and settled[-1].meaning.verbs and settled[-2].has(Role.PERSIST):
             settled.append(token.as_role(Role.TOTAL))
         elif token.has(Role.REASON) and settled[-1].text.endswith("たい") and _is_courtesy(tokens[at + 1 : at + 9]):
@@ -27,6 +30,13 @@ def settle(tokens: list[Token]) -> list[Token]:
         else:
             settled.append(rule(settled[-1], token, *padded[at + 2 : at + 4]))
     return settled[1:]
+
+
+def _is_decoration(before: Token, token: Token, after: Token) -> bool:
+    """Whether an emoji rounds off a sentence. Elsewhere it may stand for a thing."""
+    pictured = token.unknown and unicodedata.category(token.text[0]) == "So"
+    rounded = before.text in ("!", ".", "。") or before.meaning.is_noun or before.has(Role.PLEASE, Role.CLOSING)
+    return pictured and rounded and after.has(Role.PAUSE)
 
 
 def _is_courtesy(tokens: list[Token]) -> bool:
