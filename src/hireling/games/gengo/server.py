@@ -60,7 +60,7 @@ def create_server(*, hosted: bool = False, seed: int = 0, scenario: str | None =
 
     @server.tool(annotations=MOVES)
     def use_item(run_id: RunId, item: ItemName) -> Outcome:
-        """Eat one item of food that you have bought."""
+        """Eat one item of food that you have bought, or read a bought hint again."""
         with store.change(run_id) as game:
             return game.use(item)
 
