@@ -57,6 +57,15 @@ async def test_an_order_to_one_helper_replaces_only_that_helpers_work():
     assert [event.data["status"] for event in of_kind(run.events, "finished")] == ["done"]
 
 
+async def test_a_stop_also_reaches_an_order_that_has_not_been_read_yet():
+    async with running(listen=True, speed=100) as run:
+        for line in ("Bob, buy a ladder", "Ann, pick 2 apples", "Bob, stop"):
+            write(line)
+        await hear("Done: gather")
+    assert [call[:2] for call in orchard.received()] == [["pick", "ann"]] * 2
+    assert [event.data["status"] for event in of_kind(run.events, "finished")] == ["stopped", "done"]
+
+
 def test_listening_to_everyone_is_refused(tmp_path):
     with pytest.raises(UsageError, match="--player"):
         play(pack=changed_pack(tmp_path, ('players = "Pat"', "")), listen=True)

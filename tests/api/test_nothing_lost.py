@@ -66,6 +66,50 @@ def test_the_stop_command_ends_a_run_in_another_process(capsys):
     assert "is stopped" in capsys.readouterr().out
 
 
+def test_a_stop_that_comes_while_the_world_is_restored_is_heeded(monkeypatch):
+    play(goals=gather(9), max_turns=4)
+    restore = orchard.World.restore
+
+    def slowly(snapshot):
+        with Journal.open() as journal:
+            assert journal.find("last").status == "running"
+            journal.request(journal.find("last").run_id, "stop")
+        return restore(snapshot)
+
+    monkeypatch.setattr(orchard.World, "restore", slowly)
+    result = hireling.resume("last", max_turns=20)
+    assert (result.status, result.actions) == ("stopped", 4)
+
+
+def test_workers_who_were_busy_stay_busy_and_none_is_invented(tmp_path):
+    pack = changed_pack(tmp_path, ("takes = 2", "takes = 60"), ('lead = "ann"', ""), ("stall = 60", ""))
+
+    async def hasty(job):
+        job.shift.spawn(act(job, "poke_hive", "ann"))
+        job.shift.spawn(act(job, "pick", "bob"))
+        await job.clock.sleep(1)
+        return Ending("failed", "called away")
+
+    play(pack=pack, goals=gather(2), agent=hasty)
+    assert hireling.resume("last", agent="crew").status == "done"
+    assert {(who, time) for _, who, time in orchard.received()[2:]} <= {("ann", 60), ("bob", 60)}
+
+
+def test_a_world_that_is_gone_is_not_resumed_as_a_new_one(tmp_path):
+    play(pack=changed_pack(tmp_path, ('save = "save"', "")), goals=gather(9), max_turns=2, connect=SERVED)
+    with pytest.raises(UsageError, match="world ended with its run"):
+        hireling.resume("last", max_turns=20)
+
+
+def test_a_restored_world_has_had_its_halts(tmp_path):
+    pack = changed_pack(tmp_path, ('load = "load"', 'load = "load"\non_stop = "donate"'))
+    play(pack=pack, goals=gather(9), max_turns=4)
+    before = orchard.received()
+    hireling.resume("last", max_turns=20)
+    assert before[-1][0] == "donate"
+    assert orchard.received()[: len(before)] == before
+
+
 def test_a_run_at_its_limit_goes_on_with_a_higher_one():
     assert play(goals=gather(9), max_turns=4).status == "limit"
     result = hireling.resume("last", max_turns=20)

@@ -44,6 +44,11 @@ def test_a_persons_condition_gives_done():
     assert orchard.world().apples == 3
 
 
+def test_a_persons_condition_decides_alone():
+    assert play(goals=gather(20), until="apples >= 3").state["apples"] == 3
+    assert play(goals=gather(2), until="apples >= 3").status == "failed"
+
+
 def test_a_value_that_cannot_be_read_completes_no_goal():
     async def pick_blind(job):
         orchard.world().blind = True

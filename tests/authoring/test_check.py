@@ -71,6 +71,17 @@ def test_playing_shows_whether_a_seed_repeats(capsys, monkeypatch):
     assert "not deterministic" in check(capsys, orchard.PACK, "--play", "--goal", gather(3))[0]["message"]
 
 
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("takes = 2", 'takes = "result.secs"'), "result.secs"),
+        (("apples >= start", "stings >= 9 + start"), "was failed"),
+    ],
+)
+def test_playing_shows_a_pack_that_does_not_work(capsys, tmp_path, change, words):
+    assert words in check(capsys, changed_pack(tmp_path, change), "--play", "--goal", gather(3))[0]["message"]
+
+
 @given(st.lists(st.tuples(st.sampled_from(["<", "<=", "==", "!=", ">=", ">"]), st.integers(-3, 3)), min_size=1))
 def test_bounds_are_called_impossible_exactly_when_nothing_meets_them(bounds):
     expression = " and ".join(f"x {sign} {bound}" for sign, bound in bounds)

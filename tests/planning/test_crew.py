@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+import hireling
 from hireling.models import ScriptedModel
 from hireling.planning.steps import Task
 from tests.support.orchard import game as orchard
@@ -90,10 +91,27 @@ def test_a_once_only_candidate_is_not_repeated_to_reach_its_condition():
 
 
 def test_the_same_failure_again_and_again_ends_the_run_with_its_cause(tmp_path):
-    pack = changed_pack(tmp_path, ("ladders > start.ladders", "ladders > 5"))
+    pack = changed_pack(tmp_path, ('"ladders > start.ladders"', '"ladders > 5"\nprogress = "ladders"'))
     result = play(pack=pack, goals="equip")
     assert result.status == "failed"
     assert "too few coins" in result.reason
+
+
+def test_a_goals_once_only_action_is_not_done_again_without_progress(tmp_path):
+    result = play(pack=changed_pack(tmp_path, ("ladders > start.ladders", "ladders > 5")), goals="equip")
+    assert (result.status, orchard.world().ladders) == ("failed", 1)
+
+
+def test_nor_is_it_done_again_after_a_resume(tmp_path):
+    both = '[{ tool = "buy" }, { tool = "pick", repeat = true }]'
+    pack = changed_pack(tmp_path, ('[{ tool = "buy" }]', both), ("ladders > start.ladders", "apples >= 5"))
+    play(pack=pack, goals="equip", max_turns=3)
+    assert (hireling.resume("last", max_turns=9).status, orchard.world().ladders) == ("done", 1)
+
+
+def test_an_action_that_takes_no_time_and_gets_nowhere_is_a_stall(tmp_path):
+    idle = ('[{ tool = "buy" }]', '[{ tool = "donate", repeat = true }]\nstall = 1')
+    assert "no progress" in play(pack=changed_pack(tmp_path, idle), goals="equip").reason
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,8 @@ class Controls:
         if goals or not is_stop(rest):
             return self._foreman.give(Order(text, goals, player=player))
         self._stage.log.add("order", text=text, player=player)
-        for worker in [*workers] or [None]:
+        halted: Sequence[str | None] = workers
+        for worker in halted or [None]:
             self._foreman.call_off("stopped by a person", worker)
             self._stage.log.add("control", worker, name="halt")
         return self._chore(self.halt_workers(workers))
@@ -133,9 +134,7 @@ class Controls:
         if sent and game.offers("on_stop"):
             with suppress(HirelingError, TimeoutError):
                 async with asyncio.timeout(PARTING_SECONDS):
-                    await self._stage.gate.drain(PARTING_SECONDS / 2)
-                    for worker in workers or self._stage.observer.crew():
-                        await game.host("on_stop", worker)
+                    await asyncio.gather(*map(self._stage.gate.halt, workers or self._stage.observer.crew()))
 
     async def close(self) -> None:
         self._turn.end(Ending("stopped", "the run has ended"))

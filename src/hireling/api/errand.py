@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from hireling.agents import Agent
 from hireling.planning.job import Job, Stage
 from hireling.planning.orders import Reading, read_order
-from hireling.runtime.budget import Budget, Decider, Usage
+from hireling.runtime.budget import Budget, Decider
 from hireling.runtime.mission import Mission
 from hireling.runtime.observer import View
 from hireling.runtime.shift import Ending, Shift
@@ -26,6 +26,8 @@ class Order:
     """Who gave it in the game's chat."""
     typed_by: Decider = "person"
     """Who wrote its `goals`: a person, or the pack."""
+    stopped: list[str] = field(default_factory=list)
+    """Workers who were told to stop after it was given."""
 
 
 async def understand(stage: Stage, order: Order, budget: Budget) -> Reading:
@@ -34,7 +36,7 @@ async def understand(stage: Stage, order: Order, budget: Budget) -> Reading:
     if order.goals:
         return Reading([parse_goal(text, pack.goals, pack.vocabulary) for text in order.goals])
     if not order.text or not pack.goals:
-        return Reading([], "model")
+        return Reading([], "model" if stage.models else "rule")
     mind = stage.mind_for("main", budget) if "main" in stage.models else None
     reading = await read_order(
         order.text, goals=pack.goals, vocabulary=pack.vocabulary, mind=mind, names=stage.observer.crew()
@@ -45,9 +47,10 @@ async def understand(stage: Stage, order: Order, budget: Budget) -> Reading:
 
 
 class Errand:
-    def __init__(self, stage: Stage, mission: Mission, budget: Budget, only: str | None) -> None:
+    def __init__(self, stage: Stage, mission: Mission, budget_name: str, only: str | None) -> None:
         """With `only`, the order is for that worker alone."""
-        self.mission, self.budget, self.only = mission, budget, only
+        self.mission, self.budget_name, self.only = mission, budget_name, only
+        self.budget = stage.order_budget(budget_name)
         self.ending: Ending | None = None
         self.shift: Shift | None = None
         self.on_change: Callable[[], None] = lambda: None
@@ -56,7 +59,7 @@ class Errand:
         self._work: asyncio.Task[Ending] | None = None
 
     @classmethod
-    async def begin(cls, stage: Stage, order: Order, reading: Reading, budget: Budget) -> Self:
+    async def begin(cls, stage: Stage, order: Order, reading: Reading, budget_name: str) -> Self:
         by = order.typed_by if order.goals or (order.until and not order.text) else reading.by
         for _ in range(SECOND_LOOKS):
             view = await stage.observer.observe()
@@ -65,7 +68,7 @@ class Errand:
             if all(goal.done is not None for goal in goals):
                 break
             await stage.clock.sleep(stage.pack.time.poll)
-        return cls(stage, mission, budget, reading.addressee)
+        return cls(stage, mission, budget_name, reading.addressee)
 
     @classmethod
     def restore(cls, stage: Stage, saved: dict[str, Any]) -> Self:
@@ -74,7 +77,7 @@ class Errand:
             stage.pack, saved["order"], goals, *(saved[key] for key in ("until", "by", "start", "number"))
         )
         mission.planned_by = saved["planned_by"]
-        return cls(stage, mission, stage.order_budget(Usage(**saved["usage"])), saved["only"])
+        return cls(stage, mission, saved["budget"], saved["only"])
 
     def saved(self) -> dict[str, Any]:
         mission = self.mission
@@ -86,7 +89,7 @@ class Errand:
             "start": mission.start,
             "number": mission.number,
             "planned_by": mission.planned_by,
-            "usage": self.budget.usage,
+            "budget": self.budget_name,
             "only": self.only,
         }
 

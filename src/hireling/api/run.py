@@ -67,7 +67,7 @@ class Run:
         return resumed
 
     def stop(self, reason: str = "stopped by a person") -> None:
-        """No action is sent after this returns."""
+        """No action passes the gate after this returns."""
         self._end(Ending("stopped", reason))
 
     async def play(self) -> Result:
@@ -78,12 +78,9 @@ class Run:
             self.controls = Controls(stage, self._foreman, self._end)
             stage.log.listeners = self.listeners
             if self._resuming:
-                waiting = stage.log.take_requests()  # all but a person's verdicts were meant for its last process
                 await enter_world(stage, resuming=True)
-                for verdict in [data for kind, data in waiting if kind == "settle"]:
-                    with suppress(UsageError):  # the game's state may have settled it first
-                        self.controls.settle(**verdict)
-                stage.log.describe(status="running", reason="")
+            if not self._foreman.restore() and self._order:  # before any control is heeded, so that those come later
+                self._foreman.give(self._order)
             try:
                 if not self._ending:
                     await self._race(*self._duties(self._foreman))
@@ -138,9 +135,8 @@ class Run:
             self._film = Film(self.options.gif, stage.game, stage.log)
             stage.observer.watchers.append(self._film.watch)
             await self._film.watch(stage.observer.view)
-        if not foreman.restore() and self._order:
-            foreman.give(self._order)
         for errand in foreman.errands:
+            errand.announce()
             await errand.judge(stage.observer.view)
         self.opened.set()
         self._end(await foreman.work())

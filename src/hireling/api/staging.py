@@ -44,6 +44,7 @@ async def open_stage(
         journal = stack.enter_context(Journal.open())
         if resuming:
             stack.callback(journal.claim(resuming).release)
+            journal.reopen(resuming, secrets.hide(options.recorded()))
 
         clock, sandbox = Clock(), Sandbox(options.seed or 0)
         game = Game(pack, clock, options.workers)
@@ -98,14 +99,19 @@ async def enter_world(stage: Stage, resuming: bool) -> None:
         sent_any = bool(log.recent(["action"], 1))
         if not sent_any and not game.session:
             await new_world(stage.options, game)
-        elif game.pack.connection.server and not (recovery.restorable or game.session):
-            raise UsageError("This game's world ended with its run, as its pack has no save and load. Play it anew.")
+        elif _dies_with_run(game.pack) and not (recovery.restorable or game.session):
+            raise UsageError(
+                "This game's world ended with its run, as its pack has no save and load. Play it anew, "
+                "or if the world lives outside the pack's command, say `restart = true` under [connection]."
+            )
         await recovery.restore(stage.budget)
         clock.set(None, max([game.time, *(event.time for event in log.recent([], 1))]))
     log.keep("session", game.session)
     if not game.waits_for_us:
         clock.set(choices.choose_speed(stage.options, game))
     view = await stage.observer.wait_until_ready()
+    if not game.pack.crew.lead:
+        game.lead = next(iter(stage.observer.crew()), game.lead)
     if game.pack.time.now:
         if not isinstance(now := conditions.value(game.pack.time.now, view.facts), int | float):
             raise UsageError(f"The pack's time.now, `{game.pack.time.now}`, is no number in the game's state.")
@@ -132,6 +138,11 @@ async def describe(stage: Stage) -> dict[str, Any]:
         ],
         "scenery": {name: (await game.read(call, game.lead)).value for name, call in pack.scenery.items()},
     }
+
+
+def _dies_with_run(pack: Pack) -> bool:
+    connection = pack.connection
+    return bool(connection.server or (pack.folder and connection.command and not connection.restart))
 
 
 def _is_folder(options: Options) -> bool:
@@ -170,3 +181,5 @@ async def new_world(options: Options, game: Game) -> None:
         await game.reset(options.seed or 0, options.scenario, options.workers)
     elif options.scenario:
         raise UsageError("--scenario needs a game that offers the host tool reset. Choose it where the game starts.")
+    elif options.workers and game.pack.crew.names:
+        raise UsageError("This world has its crew already, so --workers needs a new one. Ask for that with --seed N.")

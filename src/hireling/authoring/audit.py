@@ -12,7 +12,7 @@ from hireling.runtime.tables import Location
 from hireling.runtime.templates import fill
 from hireling.runtime.toolbox import Toolbox, named
 from hireling.runtime.vocabulary import clashing_aliases
-from hireling.skills.playbook import Function
+from hireling.skills.functions import Function
 
 Fault = tuple[Location, str]
 MOST_SAMPLES = 200
@@ -92,7 +92,7 @@ def _conditions(pack: Pack, toolbox: Toolbox, facts: Facts) -> Iterator[tuple[Lo
     for name, observation in pack.observations.items():
         yield ["observations", name], observation, ["rejected"], {"result": None, "text": ""}
     for number, action in enumerate(pack.actions):
-        names = {"args": dict.fromkeys(_properties(toolbox, action.tool)) or None, "worker": None}
+        names: Facts = {"args": dict.fromkeys(_properties(toolbox, action.tool)) or None, "worker": None}
         yield ["actions", number], action, ["when"], names
         afterwards = {**names, "before": facts, "result": _result(toolbox, action), "text": ""}
         yield ["actions", number], action, ["takes", "rejected", "verify", "miss"], afterwards

@@ -34,6 +34,10 @@ class Finding:
     message: str
 
 
+class _PlayFailed(Exception):
+    pass
+
+
 async def check_pack(options: Options, *, play: bool = False) -> list[Finding]:
     """No action is sent unless `play` is set. Then an order is played twice, to see whether a seed repeats."""
     folder = packs.find_folder(options.game)
@@ -80,7 +84,10 @@ async def _play_twice(pack: Pack, options: Options, file: Path) -> list[Finding]
     if not (order or options.goals or pack.defaults.goals):
         raise UsageError("--play needs something to play. Give --order or --goal, or a default order in the pack.")
     trial = {"order": order, "model": "none", "seed": options.seed or 0, "max_turns": TRIAL_TURNS, "agent": "crew"}
-    first, second = [await _story(options.model_copy(update=trial)) for _ in range(2)]
+    try:
+        first, second = [await _story(options.model_copy(update=trial)) for _ in range(2)]
+    except _PlayFailed as failure:
+        return [Finding(str(file), str(failure))]
     for (seq, kind, digest), other in zip(first, [*second, None], strict=False):
         if other != (seq, kind, digest):
             message = f"the game is not deterministic: two runs with one seed part at event {seq}, a {kind}."
@@ -89,9 +96,11 @@ async def _play_twice(pack: Pack, options: Options, file: Path) -> list[Finding]
 
 
 async def _story(options: Options) -> list[tuple[int, str, str]]:
-    run, story = Run(options), []
+    run, story, faults = Run(options), [], []
 
     def note(event: Event) -> None:
+        if event.kind == "note" and event.data.get("fault") == "pack":
+            faults.append(event.data["text"])
         if event.kind in ("state", "change", "action", "outcome", "end"):
             text = compact_json(event.data)
             for value in run.stage.game.session.values():  # such as the id of a new game, which is meant to differ
@@ -100,8 +109,8 @@ async def _story(options: Options) -> list[tuple[int, str, str]]:
 
     run.listeners.append(note)
     result = await run.play()
-    if not result.actions:
-        raise UsageError(f"--play sent no action, so it shows nothing. The run was {result.status}: {result.reason}")
+    if faults or not result.actions or result.status == "failed":
+        raise _PlayFailed(next(iter(faults), f"the trial run {result.run_id} was {result.status}: {result.reason}"))
     return story
 
 

@@ -19,7 +19,7 @@ _TESTS = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
-_MIRRORED = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
+_MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 
 Comparison = tuple[ast.expr, type[ast.cmpop], ast.expr]
 
@@ -76,7 +76,8 @@ def _conjuncts(node: ast.expr) -> Iterator[ast.expr]:
 
 def _comparisons(node: ast.expr) -> Iterator[Comparison]:
     if isinstance(node, ast.Compare):
-        for (left, right), op in zip(pairwise([node.left, *node.comparators]), map(type, node.ops), strict=True):
+        for (left, right), sign in zip(pairwise([node.left, *node.comparators]), node.ops, strict=True):
+            op = type(sign)
             yield (right, _MIRRORED.get(op, op), left) if isinstance(left, ast.Constant) else (left, op, right)
 
 
@@ -94,7 +95,7 @@ def _absurd(left: ast.expr, op: type[ast.cmpop], right: ast.expr, facts: Facts) 
 
 def _kind(value: Any) -> str | None:
     kinds = {"a number": int | float, "text": str, "a list": list, "a table": Mapping}
-    return next((name for name, kind in kinds.items() if isinstance(value, kind)), None)  # type: ignore[arg-type]
+    return next((name for name, kind in kinds.items() if isinstance(value, kind)), None)
 
 
 def _clash(comparisons: list[Comparison]) -> str | None:

@@ -77,6 +77,8 @@ def printable(text: str) -> str:
 
 def _dispatch(words: list[str]) -> int:
     name = words[0] if words else "--help"
+    if any("\ud800" <= char <= "\udfff" for word in words for char in word):
+        raise UsageError("The command holds bytes that are not UTF-8 text. Set your terminal to UTF-8.")
     if name in ("-h", "--help", "help"):
         print(HELP, end="")
         return 0 if words else 2

@@ -23,7 +23,9 @@ def run(args: Namespace) -> int:
 
     pack = find_pack(args.game)
     if not pack.connection.server:
-        raise UsageError(f"{args.game} runs as a program of its own, so there is nothing to serve.")
+        raise UsageError(
+            f"{args.game} runs as a program of its own. To serve it, its pack needs `server = 'FILE:NAME'`."
+        )
     if args.speed is not None and not 0 < args.speed <= 1e6:
         raise UsageError("--speed must be a number above 0.")
     settings = {"hosted": args.host_tools, "seed": args.seed, "scenario": args.scenario, "speed": args.speed}

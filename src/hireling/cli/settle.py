@@ -16,7 +16,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with Journal.open() as journal:
         record = journal.find(args.run)
-        if args.action not in journal.unsettled(record.run_id):
+        if args.action not in [action["action"] for action in journal.summary(record)["unsettled"]]:
             raise UsageError(f"Action {args.action} has no unknown outcome. `hireling show` lists those that do.")
         journal.request(record.run_id, "settle", action=args.action, happened=args.verdict == "happened")
     print("Settled." if record.status == "running" else "The run will be told when it is resumed.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from hireling.errors import UsageError
@@ -57,9 +58,12 @@ class Stage:
         if self.clock.speed != self.speed:
             self.clock.set(self.speed)
 
-    def order_budget(self, usage: Usage | None = None) -> Budget:
-        """In a run that stays for more orders, the limits apply to each."""
-        return Budget(self.limits, usage=usage, parent=self.budget) if self.options.stay else self.budget
+    def order_budget(self, name: str) -> Budget:
+        """In a run that stays for more orders, the limits apply to each, and its usage is kept under `name`."""
+        if not self.options.stay:
+            return self.budget
+        usage = Usage(**self.log.kept(name) or {})
+        return Budget(self.limits, usage=usage, parent=self.budget, on_change=partial(self.log.keep, name))
 
     def memory(self, owner: str) -> dict[str, Any]:
         """What a worker, or an agent, last asked to have remembered in this run."""

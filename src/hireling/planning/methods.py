@@ -9,7 +9,9 @@ from hireling.planning.checks import plan_fault
 from hireling.planning.job import Job
 from hireling.planning.plan import Brief, Plan, Step
 from hireling.runtime import tables
+from hireling.runtime.decisions import spell
 from hireling.runtime.mission import Standing
+from hireling.runtime.pack import Candidate
 from hireling.runtime.templates import fill
 from hireling.skills.sandbox import CodeError
 
@@ -69,6 +71,12 @@ def _from_actions(job: Job, goal: Standing, brief: Brief) -> Plan | None:
     if not actions:
         return None
     candidates = [action.model_copy(update={"arguments": fill(action.arguments, goal.arguments)}) for action in actions]
+    if not all(action.repeat for action in actions):
+        spent = _spent(job, goal, again=not any(action.repeat for action in actions))
+        candidates = [item for item in candidates if item.repeat or _call(item) not in spent]
+    if not candidates:
+        unmet = job.mission.unmet(job.observer.view.facts)
+        return Plan(keep=True) if brief.running else Plan(failure=f"all was done for {goal.title!r}, but {unmet}")
     shared = all(action.repeat for action in actions)  # work that repeats is work for all hands
     steps = [
         Step(
@@ -81,3 +89,27 @@ def _from_actions(job: Job, goal: Standing, brief: Brief) -> Plan | None:
         for number in range(1, (max(len(brief.workers), 1) if shared else 1) + 1)
     ]
     return Plan(steps=steps, replace=True)
+
+
+def _spent(job: Job, goal: Standing, *, again: bool) -> set[str]:
+    """What the journal says was done since this goal was taken up. No pause, crash or new plan may repeat it.
+
+    With `again`, all may be done once more after each rise of the goal's progress.
+    """
+    owner = f"actions/{job.mission.number}/{goal.title}"
+    seen = job.memory(owner) or {"seq": job.log.seq, "calls": {}, "progress": goal.progress}
+    job.log.flush()
+    calls = dict(seen["calls"])
+    for event in job.log.journal.events(job.log.run_id, ["action", "skill", "outcome"], after=seen["seq"]):
+        data = event.data
+        if event.kind == "skill" or (event.kind == "action" and "skill" not in data):
+            calls[spell(data.get("tool") or data["name"], data["arguments"])] = event.seq
+        elif data.get("status") == "rejected":
+            calls = {call: number for call, number in calls.items() if number != data["action"]}
+    rose = again and None not in (goal.progress, seen["progress"]) and goal.progress > seen["progress"]
+    job.remember(owner, {"seq": job.log.seq, "calls": {} if rose else calls, "progress": goal.progress})
+    return set() if rose else set(calls)
+
+
+def _call(candidate: Candidate) -> str:
+    return spell(candidate.tool or str(candidate.skill), candidate.arguments)

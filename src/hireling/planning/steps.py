@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Protocol
 
-from hireling.planning.hands import Attempt
+from hireling.planning.hands import FREE_CALLS, Attempt
 from hireling.planning.plan import Report, Step
 from hireling.planning.worker import Command, Interrupted, Worker
 from hireling.runtime.budget import Decider
@@ -45,6 +45,7 @@ class Task:
         self._used_at: dict[str, float] = {}
         self._rejections: Counter[str] = Counter()
         self._next_due = 0.0
+        self._instant = 0
         self._result: Any = None
         self._last_choice: dict[str, Any] = {}
 
@@ -125,6 +126,10 @@ class Task:
         began, sent = self._clock.now(), self._worker.sent
         self._used_at[candidate.name] = began
         report = await (self._use_tool(candidate, basis) if candidate.tool else self._use_skill(candidate))
+        self._instant = self._instant + 1 if self._clock.now() == began else 0
+        if self._instant > FREE_CALLS:  # or a stall could never be told, with the clock standing still
+            await self._clock.sleep(self._job.pack.time.poll)
+            self._instant = FREE_CALLS
         if self._worker.sent > sent or not candidate.repeat or self._clock.now() - began >= self._job.pack.time.poll:
             self._busy_at = self._clock.now()
         elif not report:  # it did nothing, and would do so for ever with the clock standing still

@@ -30,7 +30,16 @@ class Unknown(Exception):
     """Names the value that could not be read."""
 
 
-_UNREADABLE = (Unknown, InvalidExpression, ArithmeticError, LookupError, TypeError, ValueError, AttributeError)
+_UNREADABLE = (
+    Unknown,
+    InvalidExpression,
+    ArithmeticError,
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    RecursionError,
+)
 
 
 class Defaulting(dict[str, Any]):

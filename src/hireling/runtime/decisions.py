@@ -41,7 +41,7 @@ class Decision:
     skill: str | None = None
     """The skill that it is part of."""
     aside: bool = False
-    """Whether a worker can do it while busy, as with speaking."""
+    """Speech: a worker can do it while busy, and a line that was lost holds up no other."""
 
 
 @dataclass(frozen=True, slots=True)

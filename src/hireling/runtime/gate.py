@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from hireling.runtime import conditions
 from hireling.runtime.budget import LimitReached
@@ -25,6 +26,7 @@ class Gate:
         self.before_action: Callable[[], Awaitable[None]] | None = None
         self._game, self._observer, self._log, self._clock = game, observer, log, game.clock
         self._last_sent: dict[tuple[str, str], float] = {}
+        self._unreadable: set[str] = set()
         self._busy_until: dict[str, float] = {}
         self._sending: dict[asyncio.Task[None], str] = {}  # with their workers
         observer.watchers.append(self.ledger.review)
@@ -39,7 +41,7 @@ class Gate:
             # Nothing may be awaited from here to the send: the checks would no longer be true of it.
             if refusal := self.refusal(decision):
                 return await self.refuse(decision, refusal)
-            rule = self._game.toolbox.rule(decision.tool, decision.arguments)
+            rule = self._rule(decision)
             assert rule
             if rule.reads:
                 return await self._look_up(decision, rule)
@@ -54,7 +56,7 @@ class Gate:
             return Refusal("stopped", f"the work that this was decided for is over: {ending.reason}")
         if not basis.shift.commands(worker):
             return Refusal("stopped", f"{worker} has been given other work")
-        if not (rule := toolbox.rule(decision.tool, decision.arguments)):
+        if not (rule := self._rule(decision)):
             return Refusal("denied", toolbox.why_denied(decision.tool))
         if fault := toolbox.tools[decision.tool].fault(decision.arguments):
             return Refusal("invalid", fault)
@@ -81,9 +83,7 @@ class Gate:
         return last + max(rule.spec.interval, decision.interval)
 
     async def wait_until_free(self, worker: str) -> None:
-        """A step that was called off may have left an action on its way."""
-        if on_the_way := [task for task, sender in self._sending.items() if sender == worker and not task.done()]:
-            await asyncio.wait(on_the_way)
+        await self._replies_to(worker)
         if (free := self._busy_until.get(worker, 0.0)) > self._clock.now():
             await self._clock.sleep_until(free)
 
@@ -95,11 +95,21 @@ class Gate:
                 task.cancel()
             await asyncio.gather(*late, return_exceptions=True)
 
+    async def halt(self, worker: str) -> None:
+        """Send `on_stop`, after any action that is on its way. It is journalled, for a restored world to get too."""
+        await self._replies_to(worker, patience=1)
+        self._log.add("halt", worker, at=self._game.time)
+        await self._game.host("on_stop", worker)
+        self._observer.forget()
+
     def occupy(self, action: Action, since: float) -> None:
         """Work out from its reply, if any, how long an action keeps its worker busy."""
         takes = action.rule.spec.takes
         if isinstance(takes, str):
-            takes = conditions.value(takes, action.scope(action.before))
+            takes = conditions.value(expression := takes, action.scope(action.before))
+            if takes is None and action.reply and action.status != "rejected" and expression not in self._unreadable:
+                self._unreadable.add(expression)
+                self._log.add("note", text=f"The pack's `takes = {expression!r}` cannot be read.", fault="pack")
         if action.status == "rejected" or not isinstance(takes, int | float):
             takes = self._game.pack.time.turn or 0.0
         action.ends = since + takes
@@ -110,6 +120,15 @@ class Gate:
         """Count an action from before a crash towards its interval."""
         if rule := self._game.toolbox.rule(tool, arguments):
             self._last_sent[worker, rule.key] = sent
+
+    async def _replies_to(self, worker: str, patience: float | None = None) -> None:
+        """A step that was called off may have left an action on its way."""
+        if on_the_way := [task for task, sender in self._sending.items() if sender == worker and not task.done()]:
+            await asyncio.wait(on_the_way, timeout=patience)
+
+    def _rule(self, decision: Decision) -> Rule | None:
+        rule = self._game.toolbox.rule(decision.tool, decision.arguments)
+        return replace(rule, repeat=True) if rule and decision.aside else rule
 
     def _staleness(self, decision: Decision, now: float) -> str | None:
         basis, time = decision.basis, self._game.pack.time

@@ -155,6 +155,13 @@ class Journal:
             )
         return run_id, lock
 
+    def reopen(self, run_id: str, options: dict[str, Any]) -> None:
+        """Of the requests that are waiting, all but a person's verdicts were meant for the run's last process."""
+        with self.store.transaction() as db:
+            db.execute("DELETE FROM requests WHERE run = ? AND kind != 'settle'", [run_id])
+            changes = [json.dumps(options), run_id]
+            db.execute("UPDATE runs SET status = 'running', reason = '', options = ? WHERE id = ?", changes)
+
     def claim(self, run_id: str) -> BaseFileLock:
         """Become the run's one owner. The system lets go of the lock if the process dies."""
         lock = self._lock(run_id)

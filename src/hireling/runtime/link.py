@@ -48,7 +48,7 @@ class Link:
             return self._client
         async with self._opening:
             if self.generation and not (self._settings.url or self._settings.restart):
-                raise GameError(f"The game has died.{self._last_words()} `hireling resume` starts it again.")
+                raise GameError(f"The game has died.{self.last_words()} `hireling resume` starts it again.")
             deadline = time.monotonic() + (self._settings.patience if self.generation else 0)
             while self._client is None:
                 try:
@@ -78,7 +78,7 @@ class Link:
                     if not (cursor := page.next_cursor):
                         return tools
         except (MCPError, TimeoutError, ValueError) as error:
-            raise GameError(f"The game did not list its tools: {_cause(error)}.{self._last_words()}") from error
+            raise GameError(f"The game did not list its tools: {_cause(error)}.{self.last_words()}") from error
         raise GameError(f"The game lists more than the limit of {MOST_TOOLS} tools.")
 
     async def call(self, tool: str, arguments: dict[str, Any], timeout: float | None = None) -> Reply:
@@ -158,7 +158,7 @@ class Link:
         settings = self._settings
         if not settings.url:
             return (
-                f"The game `{settings.command or settings.server}` did not start: {_cause(error)}.{self._last_words()}"
+                f"The game `{settings.command or settings.server}` did not start: {_cause(error)}.{self.last_words()}"
             )
         if self._refusal in (401, 403):
             mend = 'Give its token with --header "NAME: VALUE".'
@@ -166,7 +166,7 @@ class Link:
         cause = "HTTP 404" if self._refusal else _cause(error)
         return f"Cannot reach the game at {settings.url}: {cause}. Check the address, and that its server is running."
 
-    def _last_words(self) -> str:
+    def last_words(self) -> str:
         if not self._errors:
             return ""
         self._errors.seek(max(0, self._errors.seek(0, 2) - 2000))

@@ -85,8 +85,8 @@ class Mission:
         ]
 
     def unmet(self, facts: Facts) -> str | None:
-        """Why the first goal that does not hold does not."""
-        for goal, spec in self._specs:
+        """Why the first goal that does not hold does not. A person's own condition decides alone."""
+        for goal, spec in self._specs[-1:] if self.until else self._specs:
             if spec.done and (why := conditions.why_not(spec.done, self._scope(goal, facts))):
                 return f"{goal}: {why}" if goal.arguments else why
         return None

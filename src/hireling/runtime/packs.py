@@ -1,5 +1,6 @@
 """Finds and loads the pack for a game: a bundled name, a folder, a URL or `stdio:COMMAND`."""
 
+import os
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 from importlib.resources import files
@@ -40,10 +41,10 @@ def find_pack(game: str) -> Pack:
 def find_folder(game: str) -> Path:
     for entry in entry_points(group="hireling.games", name=game):
         return Path(str(files(entry.module))) / "pack"
-    path = Path(game).expanduser()
-    if not game or not path.exists():
+    path = Path(os.path.expanduser(game))  # noqa: PTH111  (these two never raise, unlike those of Path)
+    if not game or not os.path.exists(path):  # noqa: PTH110
         raise UsageError(
-            f"There is no game or folder {game!r}. {suggest(game, installed_games())} "
+            f"There is no game or folder {game[:200]!r}. {suggest(game, installed_games())} "
             'A pack folder, an http(s) URL or "stdio:COMMAND" will also do.'
         )
     return path if path.is_dir() else path.parent

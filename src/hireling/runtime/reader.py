@@ -57,7 +57,8 @@ class Reader:
             if not (fault := next(iter(self.faults.values()), unready)):
                 return state
             if time.monotonic() >= deadline:
-                raise GameError(f"The game is not ready after {pack.connection.patience:g} s: {fault}")
+                said = self._game.link(self._game.lead).last_words()
+                raise GameError(f"The game is not ready after {pack.connection.patience:g} s: {fault}.{said}")
             await asyncio.sleep(0.25)
 
     async def _read(self, name: str, observation: Observation, worker: str) -> Any:

@@ -57,17 +57,25 @@ class Recovery:
             self._gate.occupy(action, event.data["at"])
 
     def _recall(self, budget: Budget) -> None:
-        """Intervals go on running, and a late verdict is told again unless the agent has acted on it."""
+        """Work and intervals go on, and a late verdict is told again unless the agent has acted on it."""
         latest: dict[str, Event] = {}
-        for event in self._log.recent(["action"], RECALLED):
+        for event in (actions := self._log.recent(["action"], RECALLED)):
             self._gate.recall(str(event.worker), event.data["tool"], event.data["arguments"], event.time)
             latest[event.data["tool"]] = event
         verdicts = {event.data["action"]: event.data for event in self._log.recent(["outcome"], RECALLED)}
+        for event in {event.worker: event for event in actions}.values():
+            if (verdict := verdicts.get(event.seq, {})).get("status") == "confirmed":
+                self._keep_busy(event, Reply(data=verdict.get("result")), budget)
         for event in latest.values():
             verdict = verdicts.get(event.seq, {})
             if "settled_by" in verdict and not event.data["repeat"] and (action := self._action(event, budget)):
                 action.status = verdict["status"]
                 self._gate.ledger.news.append(News(action, doubted=True))
+
+    def _keep_busy(self, event: Event, reply: Reply, budget: Budget) -> None:
+        if action := self._action(event, budget):
+            action.reply = reply
+            self._gate.occupy(action, event.data["at"])
 
     def _action(self, event: Event, budget: Budget) -> Action | None:
         worker, tool, arguments = str(event.worker), event.data["tool"], event.data["arguments"]
@@ -84,10 +92,13 @@ class Recovery:
             return {}
         await game.host("load", snapshot=saved["snapshot"])
         game.time = saved["time"]
-        for event in self._log.journal.events(self._log.run_id, ["action"], after=saved["seq"]):
+        for event in self._log.journal.events(self._log.run_id, ["action", "halt"], after=saved["seq"]):
+            await game.advance(event.data["at"])
+            if event.kind == "halt":
+                await game.host("on_stop", event.worker)
+                continue
             worker, tool, arguments = str(event.worker), event.data["tool"], event.data["arguments"]
             rule = game.toolbox.rule(tool, arguments)
-            await game.advance(event.data["at"])
             try:
                 pinned = game.pinned(worker, tool, rule.spec.pinned if rule else {})
                 reply = await game.link(worker).call(tool, arguments | pinned)
