@@ -34,7 +34,8 @@ class MixedPlanner:
             if not asks_model and (plan := await plan_by_rule(job, brief)):
                 return plan, "rule"
         if not job.free_planning:
-            return Plan(failure="the pack has no method for this. --free-planning lets the model try"), "rule"
+            mend = "--free-planning lets the model try" if "planner" in job.models else "Name a model with --model"
+            return Plan(failure=f"the pack has no goal or method for this. {mend}"), "rule"
         plan = await self._ask(brief)
         self._by_model = self._by_model or not plan.keep
         return plan, "model"
