@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.orders import DATA, lines, mind_of, read, verdict
+from benchmarks.orders import mind_of, read
 from hireling.models import Prompts, ScriptedModel, open_model
 from hireling.planning.orders import prefix
 
@@ -29,8 +29,8 @@ async def test_an_unknown_verb_is_read_as_a_known_one():
 
 @pytest.mark.parametrize(
     "answers",
-    [["sell"], ["whittle"], ["carve", "destroy"], ["smelt", "smelt"], ["make 9 axes", "make 9 axes"]],
-    ids=["not the game's", "unknown", "not confirmed", "does not fit the thing", "no verb"],
+    [["sell"], ["whittle"], ["collect"], ["carve", "destroy"], ["smelt", "smelt"], ["make 9 axes", "make 9 axes"]],
+    ids=["not the game's", "unknown", "too broad", "not confirmed", "does not fit the thing", "no verb"],
 )
 async def test_an_answer_is_checked(answers):
     assert (await consult("whittle 4 planks", *answers))[0] == []
@@ -56,9 +56,15 @@ async def test_a_capable_model_is_trusted_with_more(order):
 
 
 @pytest.mark.model
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(300)
 async def test_the_embedded_model_reads_rare_words():
+    traps = ["confiscate 3 axes", "plunder 5 coal", "incinerate 10 wood", "peddle 5 planks", "snap 3 planks"]
+    orders = {
+        "generate 4 torches": ["make item=torch count=4"],
+        "sculpt 3 stone plates": ["make item=stone_plate count=3"],
+        "zombies incoming!! 3 spears NOW": ["make item=copper_spear count=3"],
+    } | {trap: [] for trap in traps}
     async with mind_of(open_model("embedded")) as mind:
-        readings = [(line, await read(line["game"], line["order"], mind)) for line in lines(DATA / "rare_words.jsonl")]
-    assert [line["order"] for line, reading in readings if verdict(line, reading) == "wrong"] == []
-    assert sum(bool(reading.goals) and reading.by == "model" for _, reading in readings) >= 10
+        readings = {order: await read("workshop", order, mind) for order in orders}
+    assert {reading.by for reading in readings.values()} == {"model"}
+    assert {order: list(map(str, reading.goals)) for order, reading in readings.items()} == orders

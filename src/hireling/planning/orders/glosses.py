@@ -21,6 +21,8 @@ from hireling.runtime.vocabulary import Goal
 MOST_GAPS = 2
 ASIDES = ("small talk", "task", "detail")
 DECOYS = ("sell", "move", "destroy", "use", "lower", "discard", "steal")
+# The model gives these for any way of taking, "plunder" as well as "forage", so they prove nothing.
+_TAKING = ("collect", "gather", "take", "get", "grab", "fetch", "obtain", "acquire", "pick up", "harvest")
 _NOTHING = Meaning(frozenset({Role.FILLER}))
 
 
@@ -65,7 +67,7 @@ class Glossing:
         """A small model picks something from any list, so it must first think of a known verb by itself."""
         verb = await self._ask(gap)
         meaning = self._lexicon.meanings.get(key_of(verb))
-        if meaning is None or not meaning.verbs:
+        if meaning is None or not meaning.verbs or verb in _TAKING:
             return None
         choices = sorted({verb, *DECOYS})
         return Meaning(verbs=meaning.verbs) if await self._ask(gap, choices) == verb else None
