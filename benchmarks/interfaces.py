@@ -44,7 +44,7 @@ async def by_mcp(times: int, seed: int) -> float:
     async with Client(StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ))) as client:
         began = time.perf_counter()
         for step in range(STEPS * times):
-            reply = await client.call_tool("walk_to", {"target": ("workbench-1", "furnace-1")[step % 2]})
+            reply = await client.call_tool("say", {"text": f"Line {step}"})
             assert not reply.is_error, reply
         return time.perf_counter() - began
 

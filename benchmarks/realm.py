@@ -65,10 +65,10 @@ async def jev(_: int) -> None:
 
 
 async def selectors(seeds: int) -> None:
-    """The first two minutes: the walk to the dojo, and training. Thinking takes no game time here."""
+    """The first 45 s: the walk to the dojo, and training. Thinking takes no game time here."""
     for selector in ("rule", "embedded"):
         for seed in range(1, seeds + 1):
-            game = await Game(selector=selector, seed=seed, max_game_time=120).play()
+            game = await Game(selector=selector, seed=seed, max_game_time=45).play()
             result, calls = game.result, game.of("model")
             replies = [call.data.get("reply", "") for call in calls]
             print(

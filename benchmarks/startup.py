@@ -14,7 +14,7 @@ REPEATS = 5
 ORDERS = {
     "a typed goal": ["--goal", "make item=torch count=2"],
     "an order that the rules read": ["Craft 3 stone axes"],
-    "an order that needs the model": ["MODEL_ORDER"],
+    "an order that needs the model": ["generate 4 torches"],
 }
 
 

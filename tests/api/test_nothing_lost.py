@@ -92,7 +92,8 @@ def test_workers_who_were_busy_stay_busy_and_none_is_invented(tmp_path):
 
     play(pack=pack, goals=gather(2), agent=hasty)
     assert hireling.resume("last", agent="crew").status == "done"
-    assert {(who, time) for _, who, time in orchard.received()[2:]} <= {("ann", 60), ("bob", 60)}
+    assert min(time for _, _, time in orchard.received()[2:]) == 60
+    assert {who for _, who, _ in orchard.received()} == {"ann", "bob"}
 
 
 def test_a_world_that_is_gone_is_not_resumed_as_a_new_one(tmp_path):
