@@ -1,7 +1,7 @@
 import pytest
 
 from hireling.errors import ModelError, UsageError
-from hireling.models import Choice, InvalidReply, Message, Unavailable, open_model
+from hireling.models import InvalidReply, Message, Unavailable, open_model
 from tests.support.chat_server import Raw
 from tests.support.jev_server import JevServer
 
@@ -23,13 +23,14 @@ def jev(start, monkeypatch):
 async def test_a_choice_comes_with_its_probability_and_cost(jev):
     with JevServer(["rest"]) as server:
         run = jev(server)
-        assert await run.mind.choose("select", STATE, OPTIONS) == Choice("rest", 0.9)
+        assert await run.mind.choose("select", STATE, OPTIONS) == "rest"
     question = {"type": "choice", "instructions": "Keep the miner alive.", "criteria": OPTIONS}
     assert server.requests[0].body == {
         "model": "jev-latest",
         "state": "Health is low.",
         "questions": {"next": question},
     }
+    assert run.events()[0].data["probabilities"]["rest"] == 0.9
     assert run.budget.usage.cost_usd > 0
 
 
@@ -51,7 +52,7 @@ async def test_another_client_agrees_on_the_wire_format(jev):
 @pytest.mark.parametrize("wrappers", [0, 1, 2])
 async def test_cloudflare_may_wrap_the_answer(jev, wrappers):
     with JevServer(lambda state, options: min(options), wrappers=wrappers) as server:
-        assert (await jev(server, "jev:cloudflare").mind.choose("select", STATE, OPTIONS)).name == "dig"
+        assert await jev(server, "jev:cloudflare").mind.choose("select", STATE, OPTIONS) == "dig"
     assert server.requests[0].body["model"] == "typesafe/jev"
 
 

@@ -91,7 +91,7 @@ async def test_only_an_offered_tool_can_be_called(start):
 async def test_a_choice_is_one_of_the_options_and_is_not_retried(start):
     run = start(ScriptedModel([{"choice": "rest"}, {"choice": "fly"}, Unavailable("Busy.")]))
     options = {"dig": "Dig a hole", "rest": "Do nothing"}
-    assert (await run.mind.choose("select", HELLO, options)).name == "rest"
+    assert await run.mind.choose("select", HELLO, options) == "rest"
     with pytest.raises(InvalidReply, match="fly"):
         await run.mind.choose("select", HELLO, options)
     with pytest.raises(Unavailable):

@@ -50,11 +50,8 @@ async def open_stage(
         game = Game(pack, clock, options.workers)
         stack.push_async_callback(game.close)
         stack.push_async_callback(sandbox.close)
-        try:
+        with secrets.hidden_in_errors():
             await game.open(options.allow, options.deny)
-        except Exception as error:
-            error.args = tuple(secrets.hide(list(error.args)))
-            raise
         options = await _with_allowed_tools(options, game, confirm)
         choices.choose_speed(options, game)
         if options.gif:

@@ -22,8 +22,7 @@ def run(args: Namespace) -> int:
         raise UsageError("Give one of an order, --pause and --proceed.")
     with Journal.open() as journal:
         record = journal.find(args.run)
-        if record.status != "running":
-            raise UsageError(f"Run {record.run_id} is not running, but {record.status}.")
+        record.check_running()
         if args.pause or args.proceed:
             journal.request(record.run_id, "pause" if args.pause else "proceed")
         else:

@@ -138,11 +138,9 @@ async def _visit(options: Options, pack: Pack) -> World:
         raise UsageError("A game without a pack needs the tools that agents may use. Add allow = [...] to the suite.")
     game, connection = Game(pack, Clock(), options.workers), pack.connection
     try:
-        await game.open(options.allow, options.deny)
-        choices.choose_speed(options, game)
-    except Exception as error:
-        error.args = tuple(choices.find_secrets(options, pack).hide(list(error.args)))
-        raise
+        with choices.find_secrets(options, pack).hidden_in_errors():
+            await game.open(options.allow, options.deny)
+            choices.choose_speed(options, game)
     finally:
         await game.close()
     made_anew = bool(connection.server and callable(servers.resolve(connection.server, pack.folder)))

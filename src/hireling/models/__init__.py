@@ -1,7 +1,6 @@
 """Models: the embedded one, providers, Jev, replays and scripts, and the `Mind` through which agents ask them."""
 
 from hireling.models.base import (
-    Choice,
     Image,
     InvalidReply,
     Message,
@@ -19,7 +18,6 @@ from hireling.models.scripted import ScriptedModel
 from hireling.models.specs import open_model
 
 __all__ = [
-    "Choice",
     "Image",
     "InvalidReply",
     "Message",

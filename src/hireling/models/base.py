@@ -76,12 +76,6 @@ class Reply:
     """Something that the user should know about this reply."""
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
-    name: str
-    confidence: float | None = None
-
-
 class Model(Protocol):
     @property
     def name(self) -> str: ...

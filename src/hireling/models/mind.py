@@ -13,7 +13,6 @@ from pydantic import BaseModel
 
 from hireling.errors import ModelError
 from hireling.models.base import (
-    Choice,
     InvalidReply,
     JsonSchema,
     Message,
@@ -140,7 +139,7 @@ class Mind:
 
     async def choose(
         self, purpose: str, messages: Sequence[Message], options: Mapping[str, str], *, worker: str | None = None
-    ) -> Choice:
+    ) -> str:
         """One of `options`, which maps names to meanings. A late choice is worthless, so nothing is retried."""
         schema = {
             "type": "object",
@@ -151,10 +150,9 @@ class Mind:
         listing = self.prompts.messages("choose", options=options)
         reply = await self._send(Request(purpose, [*messages, *listing], schema, options=options, worker=worker))
         try:
-            name = fit_schema(read_json(reply), schema)["choice"]
+            return str(fit_schema(read_json(reply), schema)["choice"])
         except Fault as fault:
             raise InvalidReply(f"{self.model.name} made no valid choice. {fault}") from fault
-        return Choice(name, (reply.probabilities or {}).get(name))
 
     async def complete(self, request: Request, worker: str | None = None) -> Reply:
         """One exchange, unchecked. A busy or unreachable model is tried again after a pause."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from hireling.planning.briefing import repertoire_of
 from hireling.runtime.budget import Decider
-from hireling.runtime.decisions import Decision, spell
+from hireling.runtime.decisions import Decision
 from hireling.skills.sandbox import CodeError, Raised
 
 if TYPE_CHECKING:
@@ -115,8 +115,7 @@ class Hands:
                 return outcome.reply.value if outcome.reply else None
             expires = decision.basis.expires
             if outcome.guard != "stale" or expires is None or job.clock.now() < expires:
-                verdict = "has an unknown outcome" if outcome.status == "unknown" else f"was {outcome.status}"
-                raise Raised(f"{spell(tool, arguments)} {verdict}: {outcome.message}")
+                raise Raised(outcome.complaint(decision))
 
     async def _serve(self, *request: Any) -> Any:
         job, name = self._job, self._worker.name

@@ -41,7 +41,7 @@ class ByModel:
         messages = job.prompts.messages("select", **briefing(job, "selector"), step=step, blocked=blocked)
         choosing = job.mind("selector").choose("select", messages, options, worker=worker.name)
         try:
-            name = (await worker.meanwhile(choosing)).name
+            name = await worker.meanwhile(choosing)
         except (Unavailable, InvalidReply) as error:
             await self._back_off(worker, error)
             return WAIT
@@ -59,7 +59,11 @@ class ByModel:
         self._failures[worker.name] += 1
         worker.job.log.add("note", worker.name, text=f"The selector failed, so {worker.name} waits: {error}")
         demanded = min(error.retry_after or 0.0, LONGEST_WAIT) if isinstance(error, Unavailable) else 0.0
-        await worker.meanwhile(clock.think(asyncio.sleep(demanded), 2.0**failures))
+
+        async def pause() -> None:
+            await clock.think(asyncio.sleep(demanded), 2.0**failures)
+
+        await worker.meanwhile(pause())
 
 
 def _meaning(candidate: Candidate) -> str:

@@ -8,7 +8,7 @@ from hireling.planning.hands import FREE_CALLS, Attempt
 from hireling.planning.plan import Report, Step
 from hireling.planning.worker import Command, Interrupted, Worker
 from hireling.runtime.budget import Decider
-from hireling.runtime.decisions import Basis, spell
+from hireling.runtime.decisions import Basis
 from hireling.runtime.pack import Candidate
 
 WAIT, ESCALATE = "wait", "escalate"
@@ -140,7 +140,8 @@ class Task:
 
     async def _use_tool(self, candidate: Candidate, basis: Basis) -> Report | None:
         by: Decider = "model" if "model" in (self._command.by, self._selector.by) else "rule"
-        outcome = await self._worker.act(self._worker.decide(candidate, by, basis))
+        decision = self._worker.decide(candidate, by, basis)
+        outcome = await self._worker.act(decision)
         if outcome.status == "refused":
             await self._worker.called.wait(self._next_due)
             return None
@@ -153,8 +154,7 @@ class Task:
         self._rejections[candidate.name] += 1
         if candidate.repeat and self._rejections[candidate.name] < REJECTIONS:
             return None
-        verdict = "has an unknown outcome" if outcome.status == "unknown" else "was rejected"
-        return self.report("failed", f"{spell(str(candidate.tool), candidate.arguments)} {verdict}: {outcome.message}")
+        return self.report("failed", outcome.complaint(decision))
 
     async def _use_skill(self, candidate: Candidate) -> Report | None:
         worker, until = self._worker, self._command.step.done if candidate.repeat else None

@@ -1,6 +1,6 @@
 """One body in the game: it does one tool or skill at a time, and its reflexes come first."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -115,7 +115,7 @@ class Worker:
             until = soon if until is None else min(until, soon)
         await self.called.wait(until)
 
-    async def meanwhile(self, thought: Awaitable[T]) -> T:
+    async def meanwhile(self, thought: Coroutine[Any, Any, T]) -> T:
         """Wait for a model, with reflexes live."""
         if not self._reflexes:
             return await thought
@@ -130,6 +130,7 @@ class Worker:
             self.called.fire()
 
         task = self.job.shift.spawn(think())
+        task.add_done_callback(lambda _: thought.close())  # it never began if the task was cancelled while queued
         try:
             while not (results or errors):
                 if not await self.react() and not (results or errors):

@@ -64,6 +64,11 @@ class Outcome:
     def ok(self) -> bool:
         return self.status == "confirmed"
 
+    def complaint(self, decision: Decision) -> str:
+        """What went wrong, for whoever must decide anew."""
+        verdict = "has an unknown outcome" if self.status == "unknown" else f"was {self.status}"
+        return f"{spell(decision.tool, decision.arguments)} {verdict}: {self.message}"
+
 
 def spell(tool: str, arguments: Mapping[str, Any]) -> str:
     """A call as one would write it in Python."""

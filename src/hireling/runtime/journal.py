@@ -45,6 +45,10 @@ class RunRecord:
     status: str  # a result's status, or `running`, or `interrupted` if its process died
     reason: str
 
+    def check_running(self) -> None:
+        if self.status != "running":
+            raise UsageError(f"Run {self.run_id} is not running, but {self.status}.")
+
 
 class Journal:
     def __init__(self, path: Path) -> None:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -50,6 +51,14 @@ class Secrets:
         elif isinstance(value, list):
             return [self.hide(item) for item in value]
         return value
+
+    @contextmanager
+    def hidden_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            error.args = tuple(self.hide(list(error.args)))
+            raise
 
     def encode(self, value: Any) -> str:
         """`value` as JSON, less its secrets."""

@@ -42,8 +42,8 @@ class Runner:
 
     async def control(self, journal: Journal, record: RunRecord, kind: str, **data: Any) -> Outcome | None:
         """Use one of `Controls`. A run of another process is asked through the journal, and answers there."""
-        if record.status != "running" and kind != "settle":
-            raise UsageError(f"Run {record.run_id} is not running, but {record.status}.")
+        if kind != "settle":
+            record.check_running()
         if record.status == "running" and (run := self._find(record.run_id)):
             if kind == "act":
                 return await run.controls.act(**data)
