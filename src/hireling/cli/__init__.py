@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `arguments(parser)` and `run(args)`, imported only when used."""
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -56,6 +57,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    gc.set_threshold(100_000)  # at the usual 700, a tenth of a short run goes on looking for garbage among the imports
     try:
         return _dispatch(words)
     except HirelingError as error:
