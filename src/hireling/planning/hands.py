@@ -8,6 +8,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from pydantic_core import to_json
+
 from hireling.planning.briefing import repertoire_of
 from hireling.runtime.budget import Decider
 from hireling.runtime.decisions import Decision
@@ -70,8 +72,9 @@ class Hands:
             return Attempt(f"A skill may return {LARGEST_DATA:,} characters at most.", printed=self._printed)
         return Attempt(None, json.loads(text), self._printed)
 
-    async def state(self) -> dict[str, Any]:
-        return (await self._job.observer.observe()).state
+    async def state(self) -> str:
+        """As JSON, which crosses into the sandbox several times faster than objects do."""
+        return to_json((await self._job.observer.observe()).state).decode()
 
     async def wait(self, seconds: float) -> None:
         if not isinstance(seconds, int | float) or not seconds >= 0:

@@ -44,6 +44,7 @@ LENT_POWERS = {
 """Only some agents serve these."""
 
 _CORE = f"""\
+from json import loads as _loads
 from random import seed as _reseed
 {TYPING}
 
@@ -55,6 +56,9 @@ class Bot:
     def _look(self, method, args, kwargs):
         return {HOST}(method, args, kwargs, None)
 
+    def state(self):
+        return _loads(self._look("state", (), {{}}))
+
     def _act(self, method, args, kwargs):
         value, memory, error = {HOST}(method, args, kwargs, self.memory)
         if memory is not None:
@@ -64,7 +68,7 @@ class Bot:
             raise RuntimeError(error)
         return value
 """
-_LOOKS = ("state", "reserve", "release", "reserved")  # no reflex runs during these, so memory need not travel
+_LOOKS = ("reserve", "release", "reserved")  # no reflex runs during these, so memory need not travel
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 
 
@@ -82,6 +86,7 @@ class BotApi:
             f"\n    def {name}(self, *args, **kwargs):\n"
             f"        return self.{'_look' if name in _LOOKS else '_act'}({name!r}, args, kwargs)\n"
             for name in [*POWERS, *LENT_POWERS, *self.tools]
+            if name != "state"
         )
 
     def offers(self, lent: Collection[str] = ()) -> set[str]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
 from hireling.errors import UsageError, suggest
 from hireling.runtime.pack import Pack
 from hireling.skills.bot import BotApi
@@ -33,8 +35,8 @@ class Playbook:
 
     async def parse(self, name: str, text: str) -> Any:
         try:
-            return await self.call(name, text)
-        except CodeError as error:
+            return to_jsonable_python(await self.call(name, text))  # as the journal and the skills will see it
+        except (CodeError, PydanticSerializationError) as error:
             raise ValueError(str(error)) from None
 
     async def run(
