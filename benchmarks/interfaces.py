@@ -2,12 +2,13 @@
 
 import asyncio
 import os
+import subprocess
 import sys
 import tempfile
 import time
 from statistics import median
 
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 import hireling
 from benchmarks.console import Console
@@ -41,7 +42,8 @@ def by_rest(site: Console, times: int, seed: int) -> float:
 async def by_mcp(times: int, seed: int) -> float:
     """A client of `hireling gate` plays single actions, so its job is a number of those."""
     words = ["-m", "hireling", "gate", "workshop", order(1), "--seed", str(seed), "--speed", "max"]
-    async with Client(StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ))) as client:
+    gate = StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ))
+    async with Client(stdio_client(gate, errlog=subprocess.DEVNULL)) as client:
         began = time.perf_counter()
         for step in range(STEPS * times):
             reply = await client.call_tool("say", {"text": f"Line {step}"})
