@@ -38,10 +38,8 @@ SETTINGS = {
     "cache_ram_mib": 0,  # the default keeps 8 GB of old prompts
     "load_mode": 0,  # the weights are repacked for the processor, so a mapped file would count twice
 }
-ENVIRONMENT = {
-    "GOMP_SPINCOUNT": "2000",  # by default OpenMP's threads spin for so long at each barrier that a busy machine crawls
-    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # without huge pages, most of loading the weights is page faults
-}
+BRIEF_SPIN = {"GOMP_SPINCOUNT": "2000"}
+"""By default OpenMP's threads spin for so long at each barrier that a busy machine crawls."""
 
 _hosts: dict[Path, subprocess.Popen[bytes]] = {}
 
@@ -111,7 +109,7 @@ class Server:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
-                env=ENVIRONMENT | public_environment(),
+                env=BRIEF_SPIN | public_environment(),
                 start_new_session=True,
             )
         assert host.stdin and host.stdout
