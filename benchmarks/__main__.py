@@ -8,7 +8,7 @@ SPEED = {
     "interfaces": [],
     "journal": [],
     "workshop": ["scaling"],
-    "realm_speed": ["--agents", "100"],
+    "realm_speed": ["--agents", "100", "--seconds", "300"],
     "turns": [],
     "console": [],
     "evaluation": [],

@@ -1,6 +1,6 @@
 """How far the embedded model gets where it must decide for itself: python -m benchmarks.embedded [NAME ...]
 
-One seed each. All of them take about an hour on 2 cores.
+One seed each. A reply can take nine minutes on 2 cores, so the workshop's runs get few calls.
 """
 
 import os
@@ -10,7 +10,7 @@ import tempfile
 import hireling
 from hireling.runtime.journal import Journal
 
-AXES = {"game": "workshop", "order": "Craft 3 stone axes", "no_playbook": True, "max_calls": 2}
+AXES = {"game": "workshop", "order": "Craft 3 stone axes", "no_playbook": True, "max_calls": 1}
 WRITING = {"game": "workshop", "agent": "voyager", "no_playbook": "all", "max_calls": 2}
 STORED = "sum(s.goods.get('wood', 0) for s in structures if s.kind == 'container') >= 40"
 FARM = {"game": "workshop", "goals": "farm_trees", "until": STORED, "scenario": "no-trees", "max_calls": 2}
