@@ -3,8 +3,8 @@
 One seed each. A reply can take nine minutes on 2 cores, so the workshop's runs get few calls.
 """
 
+import argparse
 import os
-import sys
 import tempfile
 
 import hireling
@@ -26,10 +26,14 @@ RUNS = {
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(RUNS))
+    parser.add_argument("--max-time", type=float, help="seconds for each run")
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HIRELING_HOME"] = folder
-        for name in sys.argv[1:] or RUNS:
-            result = hireling.play(**RUNS[name], seed=1, library=name)
+        for name in args.names or RUNS:
+            result = hireling.play(**RUNS[name], seed=1, library=name, max_time=args.max_time)
             with Journal.open() as journal:
                 said = [event.data.get("message", "") for event in journal.events(result.run_id, ["outcome"])]
             malformed = sum("validation error" in text or "must be" in text for text in said)
