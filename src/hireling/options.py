@@ -17,7 +17,7 @@ def _speed(value: Any) -> Any:
     try:
         if value in ("max", None) or 0 < float(value) <= 1e6:
             return value
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise ValueError("give a number above 0, or max")
 

@@ -47,7 +47,8 @@ def test_a_pack_can_say_what_absence_means_but_not_for_a_table_that_was_not_read
 
 
 @pytest.mark.parametrize(
-    "expression", ["open('x')", "bag.clear()", "(lambda: 1)()", "__import__('os')", "", "a" * 5000]
+    "expression",
+    ["open('x')", "bag.clear()", "(lambda: 1)()", "__import__('os')", "{**row for row in rows}", "", "a" * 5000],
 )
 def test_a_condition_can_only_read(expression):
     with pytest.raises(ValueError, match=r"condition|expression"):

@@ -28,6 +28,7 @@ def test_a_skill_is_written_reviewed_run_and_kept():
         (skill("any(fill_basket(bot, 1) for _ in range(3))"), "Write a for loop"),
         (skill("bot.pick()\nsorted([1, 2], key=lambda _: bot.state()['apples'])"), "from key="),
         (skill("bot.pick()\nnext(n for n in [1])"), "next() cannot take it"),
+        (skill("bot.pick()\n[*row for row in [[1], [2]]]"), "unpacking in a list comprehension"),
         (skill("bot.pick()\nyield 1"), "yield"),
         (skill("bot.pick()\nimport heapq"), "not possible in the sandbox"),
         (skill("bot.pick()\nshare_out([], {}, {})"), "`share_out` used when not defined"),

@@ -1,16 +1,12 @@
 """The agent designs. Each is one short file, put together from the parts in `planning` and `skills`."""
 
-from __future__ import annotations
-
 import pkgutil
 from importlib.metadata import entry_points
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import Protocol, cast
 
 from hireling.errors import UsageError, suggest
-
-if TYPE_CHECKING:
-    from hireling.planning.job import Job
-    from hireling.runtime.shift import Ending
+lazy from hireling.planning.job import Job
+lazy from hireling.runtime.shift import Ending
 
 BUNDLED = ("crew", "two-speed", "voyager", "peers", "single", "memory", "tools", "sdk", "person")
 EXPLORERS = ("voyager",)

@@ -1,21 +1,19 @@
 """Saves a run as an animated GIF, from the pictures of the host tool `frame`."""
 
-from __future__ import annotations
-
 import asyncio
 import base64
 import io
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from PIL import Image
+lazy from PIL.GifImagePlugin import getdata, getheader
+lazy from PIL.Image import DecompressionBombError
 
 from hireling.errors import GameError, HirelingError, UsageError
 from hireling.runtime.game import Game
 from hireling.runtime.log import Log
 from hireling.runtime.observer import View
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 FRAME_SECONDS = 0.1
 LAST_FRAME_SECONDS = 2.0
@@ -58,8 +56,6 @@ class Film:
             await self._shoot()
 
     async def save(self) -> None:
-        from PIL.GifImagePlugin import getheader
-
         if self._shot_at < math.inf:
             await self._shoot()
         if self._last is None:
@@ -74,8 +70,6 @@ class Film:
             self._log.add("note", text=f"The film is in {self._path}.")
 
     async def _shoot(self) -> None:
-        from PIL.Image import DecompressionBombError
-
         try:
             picture = await self._picture()
         except (HirelingError, OSError, ValueError, DecompressionBombError) as error:
@@ -87,8 +81,6 @@ class Film:
         self._last = picture
 
     async def _picture(self) -> Image.Image:
-        from PIL import Image
-
         reply = await asyncio.wait_for(self._game.host("frame"), PATIENCE)
         if not reply.pictures:
             raise GameError("the game's frame holds no image")
@@ -106,8 +98,6 @@ class Film:
 
 
 def _encoded(picture: Image.Image, seconds: float) -> bytes:
-    from PIL.GifImagePlugin import getdata
-
     parts = getdata(picture, duration=1000 * seconds, include_color_table=True)
     frame = b"".join(parts)
     parts.clear()  # Pillow's list lives on until the next garbage collection

@@ -36,7 +36,7 @@ Give an order in plain words, and a crew of agents carries it out in the game.
     hireling play workshop "Craft 3 stone axes"
 
 commands:
-{chr(10).join(f"  {name:8}{about}" for name, about in COMMANDS.items())}
+{"\n".join(f"  {name:8}{about}" for name, about in COMMANDS.items())}
 
 `hireling COMMAND --help` tells more.
 """

@@ -1,10 +1,13 @@
 """`hireling eval`."""
 
-from __future__ import annotations
-
+import asyncio
+import logging
+import signal
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from hireling.cli import flags
+lazy from hireling.cli.scoreboard import Scoreboard
+lazy from hireling.evaluation import Report, evaluate_async
 
 OVERRIDES = ("model", "base_url", "planner", "selector", "agent", "scenario", "workers", "connect", "max_turns")
 
@@ -29,13 +32,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    import asyncio
-    import logging
-    import signal
-
-    from hireling.cli.scoreboard import Scoreboard
-    from hireling.evaluation import Report, evaluate_async
-
     keywords = {key: value for key, value in vars(args).items() if key not in ("json", "estimate")}
     if args.scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for a lost scheduler, which we report in one line
@@ -52,7 +48,7 @@ def run(args: Namespace) -> int:
     with Scoreboard() as board:
         try:
             report = asyncio.run(attend())
-        except (asyncio.CancelledError, KeyboardInterrupt):
+        except asyncio.CancelledError, KeyboardInterrupt:
             board.say("Stopped. The finished trials are kept, and the same command goes on.")
             return 130
     if args.json:

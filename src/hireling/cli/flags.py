@@ -5,11 +5,11 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Collection
 from typing import Any, cast
 
+lazy from hireling.options import Options
+
 
 def add_options(parser: ArgumentParser, only: Collection[str] | None = None) -> None:
     """A flag for each described field of `Options`. Those that are not given stay out of the namespace."""
-    from hireling.options import Options
-
     for name, field in Options.model_fields.items():
         if field.description and (only is None or name in only):
             extra = cast(dict[str, str], field.json_schema_extra)
@@ -33,8 +33,6 @@ def add_options(parser: ArgumentParser, only: Collection[str] | None = None) -> 
 
 
 def given_options(args: Namespace) -> dict[str, Any]:
-    from hireling.options import Options
-
     return {name: value for name, value in vars(args).items() if name in Options.model_fields and value is not None}
 
 

@@ -3,6 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from hireling.errors import UsageError
+lazy from hireling.cli.serving import serve
+lazy from hireling.runtime.packs import find_pack
+lazy from hireling.runtime.servers import make_server, resolve
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -17,10 +20,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from hireling.cli.serving import serve
-    from hireling.runtime.packs import find_pack
-    from hireling.runtime.servers import make_server, resolve
-
     pack = find_pack(args.game)
     if not pack.connection.server:
         raise UsageError(

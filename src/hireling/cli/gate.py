@@ -1,21 +1,24 @@
 """`hireling gate`."""
 
-from __future__ import annotations
-
+import asyncio
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from socket import socket
+from typing import Any
+
+lazy import uvicorn
+lazy from mcp.server.lowlevel import Server
+lazy from mcp.server.stdio import stdio_server
 
 from hireling.cli import flags
 from hireling.errors import UsageError
-
-if TYPE_CHECKING:
-    from socket import socket
-
-    from mcp.server.lowlevel import Server
-
-    from hireling.agents.guest import Guest
-    from hireling.api import Result, Run
+lazy from hireling.agents.guest import Guest
+lazy from hireling.api import Options, Result, Run
+lazy from hireling.cli.attend import EXIT_CODES
+lazy from hireling.cli.lines import closing_lines, line_for
+lazy from hireling.loopback import listen_on
 
 OPTIONS = (
     *("goals", "until", "prompts", "scenario", "seed", "speed", "connect", "headers", "observe", "allow", "deny"),
@@ -34,13 +37,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    import asyncio
-
-    from hireling.agents.guest import Guest
-    from hireling.api import Options, Run
-    from hireling.cli.attend import EXIT_CODES
-    from hireling.loopback import listen_on
-
     if bool(args.game) == bool(args.resume):
         raise UsageError("Give either a GAME or --resume RUN.")
     guest = Guest()
@@ -52,10 +48,6 @@ def run(args: Namespace) -> int:
 
 async def _host(run: Run, guest: Guest, port: tuple[socket, str] | None) -> Result:
     """The server outlasts the run, so that the client can hear how it ended."""
-    import asyncio
-    from dataclasses import asdict
-
-    from hireling.cli.lines import closing_lines, line_for
 
     async def play() -> Result:
         try:
@@ -80,17 +72,11 @@ async def _host(run: Run, guest: Guest, port: tuple[socket, str] | None) -> Resu
 
 
 async def _serve_stdio(server: Server[Any]) -> None:
-    from mcp.server.stdio import stdio_server
-
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
 
 
 async def _serve_http(server: Server[Any], listener: socket, address: str) -> None:
-    import signal
-
-    import uvicorn
-
     print(f"The gate is at {address}/mcp", flush=True)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # uvicorn stops on it, then raises it again before the run is closed
     config = uvicorn.Config(server.streamable_http_app(), log_level="warning", timeout_graceful_shutdown=1)

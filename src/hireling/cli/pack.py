@@ -6,6 +6,9 @@ from pathlib import Path
 
 from hireling.cli import flags, printable
 from hireling.errors import UsageError
+lazy from hireling.authoring.check import check_pack
+lazy from hireling.authoring.scaffold import new_pack
+lazy from hireling.options import Options
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -26,8 +29,6 @@ def run(args: Namespace) -> int:
 
 
 def _new(args: Namespace) -> int:
-    from hireling.authoring.scaffold import new_pack
-
     paths = asyncio.run(new_pack(args.game, args.folder, getattr(args, "headers", ())))
     if args.json:
         flags.print_json({"files": [str(path) for path in paths]})
@@ -37,9 +38,6 @@ def _new(args: Namespace) -> int:
 
 
 def _check(args: Namespace) -> int:
-    from hireling.authoring.check import check_pack
-    from hireling.options import Options
-
     findings = asyncio.run(check_pack(Options.of(**flags.given_options(args)), play=args.play))
     if args.json:
         flags.print_json({"findings": [vars(finding) for finding in findings]})

@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from hireling.cli import flags, printable
+lazy from hireling.api import Options, Run
+lazy from hireling.cli.attend import EXIT_CODES, attend
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,9 +18,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from hireling.api import Options, Run
-    from hireling.cli.attend import EXIT_CODES, attend
-
     given = flags.given_options(args) | {"watched": args.watch or not args.json}
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not args.json
     while True:

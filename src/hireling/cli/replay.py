@@ -14,6 +14,8 @@ from hireling.cli import flags, printable
 from hireling.cli.lines import clock_time, describe
 from hireling.errors import UsageError
 from hireling.runtime.journal import Event, Journal, RunRecord
+lazy from hireling.models.transcript import restore
+lazy from hireling.web.export import replay_page
 
 LONGEST_PAUSE = 2.0
 
@@ -30,8 +32,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from hireling.models.transcript import restore
-
     if args.speed is not None and not args.speed > 0:
         raise UsageError("--speed takes a number above 0.")
     with Journal.open() as journal:
@@ -50,8 +50,6 @@ def run(args: Namespace) -> int:
 
 
 def _save(journal: Journal, record: RunRecord, path: Path, as_json: bool) -> None:
-    from hireling.web.export import replay_page
-
     try:
         path.write_text(replay_page(journal, record), encoding="utf-8")
     except OSError as error:

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from hireling.cli import flags
+lazy from hireling.api import Run
+lazy from hireling.cli.attend import EXIT_CODES, attend
 
 CHANGEABLE = (
     *("model", "base_url", "planner", "selector", "prompts", "speed", "connect", "headers", "action_timeout"),
@@ -19,8 +21,5 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from hireling.api import Run
-    from hireling.cli.attend import EXIT_CODES, attend
-
     resumed = Run.resumed(args.run, **flags.given_options(args), watched=args.watch or not args.json)
     return EXIT_CODES[attend(resumed, args.json, args.watch).status]

@@ -5,6 +5,10 @@ import signal
 from argparse import ArgumentParser, Namespace
 
 from hireling.cli import flags
+lazy from hireling.runtime.journal import Journal
+lazy from hireling.web.menu import Menu
+lazy from hireling.web.runner import Runner
+lazy from hireling.web.server import open_browser, serve
 
 SETTINGS = ("base_url", "planner", "selector", "allow", "max_calls", "max_rate", "max_cost")
 
@@ -25,11 +29,6 @@ def run(args: Namespace) -> int:
 
 
 async def _serve(args: Namespace) -> None:
-    from hireling.runtime.journal import Journal
-    from hireling.web.menu import Menu
-    from hireling.web.runner import Runner
-    from hireling.web.server import open_browser, serve
-
     menu = Menu(args.games, args.models, **flags.given_options(args))
     closing, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -39,7 +39,7 @@ class _Axis:
     spell: Callable[[float], str]
 
     @classmethod
-    def reaching(cls, most: float, spell: Callable[[float], str] = wording.number, least_step: float = 0) -> "_Axis":
+    def reaching(cls, most: float, spell: Callable[[float], str] = wording.number, least_step: float = 0) -> _Axis:
         """From 0, in at most five round steps."""
         most = most or 1
         unit = 10.0 ** math.floor(math.log10(most / 5))

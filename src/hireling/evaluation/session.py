@@ -17,6 +17,7 @@ from hireling.evaluation.results import open_results
 from hireling.evaluation.runner import Estimate, Runner
 from hireling.evaluation.suite import Suite
 from hireling.evaluation.trial import Lane, play_trial
+lazy from hireling.evaluation.cluster import cluster_lanes
 
 MOST_JOBS = 256
 
@@ -73,7 +74,5 @@ def _lanes(runner: Runner, jobs: int, scheduler: str | None) -> AbstractAsyncCon
                     f"The {key} is an object, which other processes cannot share. Name it, or use one job."
                 )
     if scheduler:
-        from hireling.evaluation.cluster import cluster_lanes
-
         return cluster_lanes(scheduler)
     return process_lanes(jobs)

@@ -23,7 +23,7 @@ DEFAULT_MAX_COST = 10.0
 _PLURALS = {name: f"{name}s" for name in ("game", "scenario", "order", "goal", "agent", "model", "seed")}
 _NOT_FOR_TRIALS = {"seed", "watched", "stay", "listen", "players", "gif"}
 _OPTIONS = [name for name in Options.model_fields if name not in _NOT_FOR_TRIALS]
-_LISTS = {name for name, field in Options.model_fields.items() if get_origin(field.annotation) is list}
+_LISTS = {name for name, field in Options.model_fields.items() if get_origin(field.annotation) is Several}
 
 Settings = dict[str, Any]
 """The options of one cell, as the suite gives them."""

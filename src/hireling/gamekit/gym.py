@@ -9,13 +9,14 @@ Players get two tools: `look` for the state, and `act` for one step.
 import io
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, Literal, Protocol, SupportsFloat, TypeVar, get_type_hints
+from typing import Any, Literal, Protocol, SupportsFloat, get_type_hints
 
 from mcp.server.mcpserver import Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import to_jsonable_python
+lazy from PIL.Image import fromarray
 
 from hireling.errors import UsageError, suggest
 from hireling.gamekit.hosting import Snapshot
@@ -31,8 +32,7 @@ class Env(Protocol):
     def render(self) -> Any: ...
 
 
-E = TypeVar("E", bound=Env)
-Describe = Callable[[E, Any], BaseModel | Mapping[str, Any]]
+type Describe[E: Env] = Callable[[E, Any], BaseModel | Mapping[str, Any]]
 
 
 class Progress(BaseModel):
@@ -59,7 +59,7 @@ class _AnyFields(BaseModel):
     model_config = ConfigDict(extra="allow")
 
 
-class _Episode(Generic[E]):
+class _Episode[E: Env]:
     def __init__(self, env: E, start: _Record) -> None:
         self.env = env
         self.record = start.model_copy(update={"actions": []})
@@ -79,7 +79,7 @@ class _Episode(Generic[E]):
         return Outcome(reward=float(reward), over=self.over)
 
 
-class _Game(Generic[E]):
+class _Game[E: Env]:
     def __init__(
         self,
         scenarios: Mapping[str, Callable[[], E]],
@@ -132,8 +132,6 @@ class _Game(Generic[E]):
 
     async def frame(self) -> Image:
         """Host only: a picture of the game."""
-        from PIL.Image import fromarray
-
         pixels = self.episode.env.render()
         if not hasattr(pixels, "__array_interface__"):
             raise ToolError('The environment draws no picture. Make it with render_mode="rgb_array".')
@@ -146,13 +144,13 @@ def _as_it_is(env: Env, observation: Any) -> dict[str, Any]:
     return {"observation": observation}
 
 
-def _state_model(describe: Describe[E]) -> type[BaseModel]:
+def _state_model[E: Env](describe: Describe[E]) -> type[BaseModel]:
     view = get_type_hints(describe).get("return")
     fields = view if isinstance(view, type) and issubclass(view, BaseModel) else _AnyFields
     return create_model("State", __base__=(Progress, fields))
 
 
-def gym_server(
+def gym_server[E: Env](
     name: str,
     make: Callable[[], E] | Mapping[str, Callable[[], E]],
     actions: Sequence[str],

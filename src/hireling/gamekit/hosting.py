@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -17,14 +17,11 @@ class World(Protocol):
         """Everything needed to go on from here, the random generator included."""
 
 
-W = TypeVar("W", bound=World)
-
-
 class Snapshot(BaseModel):
     snapshot: str
 
 
-class Host(Generic[W]):
+class Host[W: World]:
     """Holds a server's world.
 
     A hosted server offers `reset`, `advance`, `save` and `load`, and its time moves only when told.

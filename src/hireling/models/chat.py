@@ -47,7 +47,7 @@ class ChatModel:
             raise
         try:
             return _reply(answer)
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except LookupError, TypeError, AttributeError, ValueError:
             raise ModelError(f"{self.name} sent no chat completion ({quote(answer)}). Check the base URL.") from None
 
     async def aclose(self) -> None:

@@ -49,7 +49,7 @@ class JevModel:
             cost = price("typesafe", MODEL, *tokens) if self.priced else None
             text = compact_json({"choice": answer["choice"]})
             return Reply(text, None, *tokens, cost, probabilities=dict(answer.get("probabilities") or {}))
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except LookupError, TypeError, AttributeError, ValueError:
             raise ModelError(f"{self.name} sent no choice ({quote(body)}).") from None
 
     async def aclose(self) -> None:

@@ -1,13 +1,11 @@
 """The one way from an agent to a model: metered, journalled, retried and checked."""
 
-from __future__ import annotations
-
 import time
 from asyncio import CancelledError, sleep
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import Any, overload
 
 from pydantic import BaseModel
 
@@ -26,15 +24,11 @@ from hireling.models.base import (
 from hireling.models.prompts import Prompts
 from hireling.models.replies import Fault, fit_class, fit_schema, read_call, read_json, read_text, without_thoughts
 from hireling.models.transcript import Transcript
+lazy from hireling.runtime.budget import Budget
+lazy from hireling.runtime.clock import Clock
+lazy from hireling.runtime.log import Log
 
-if TYPE_CHECKING:
-    from hireling.runtime.budget import Budget
-    from hireling.runtime.clock import Clock
-    from hireling.runtime.log import Log
-
-T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
-Check = Callable[[T], str | None]
+type Check[T] = Callable[[T], str | None]
 
 BACK_OFF = (1.0, 2.0, 4.0, 8.0, 16.0)
 """The seconds before each retry."""
@@ -52,7 +46,7 @@ class Mind:
         self._unnamed_calls = 0
 
     @overload
-    async def ask(
+    async def ask[M: BaseModel](
         self,
         purpose: str,
         messages: Sequence[Message],
@@ -169,7 +163,9 @@ class Mind:
                     raise Unavailable(f"{error} Gave up after {len(BACK_OFF) + 1} tries: try again later.") from error
                 await self._clock.think(sleep(max(pauses.pop(0), asked)), 0.0)
 
-    async def _insist(self, request: Request, read: Callable[[Reply], T], check: Check[T] | None, attempts: int) -> T:
+    async def _insist[T](
+        self, request: Request, read: Callable[[Reply], T], check: Check[T] | None, attempts: int
+    ) -> T:
         fault = ""
         for _ in range(attempts):
             reply = await self.complete(request)

@@ -3,22 +3,19 @@
 A line `--- system`, `--- user` or `--- assistant` starts a message.
 """
 
-from __future__ import annotations
-
 import hashlib
 import re
 import secrets
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from pydantic_core import to_json
+lazy from jinja2 import StrictUndefined, Template, TemplateSyntaxError
+lazy from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from hireling.errors import UsageError, suggest
 from hireling.models.base import Message, Role
-
-if TYPE_CHECKING:
-    from jinja2 import Template
 
 BUNDLED = Path(__file__).parent.parent / "prompts"
 ROLE_LINE = re.compile(r"^--- (system|user|assistant)[ \t]*$", re.MULTILINE)
@@ -88,9 +85,6 @@ def _read(path: Path) -> str:
 @cache
 def _compile(source: str, path: Path) -> tuple[Template, str]:
     """A template whose role lines bear a secret mark, so that no value put into it can start a message."""
-    from jinja2 import StrictUndefined, TemplateSyntaxError
-    from jinja2.sandbox import ImmutableSandboxedEnvironment
-
     jinja = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja.filters["json"] = compact_json
     mark = secrets.token_hex(16)

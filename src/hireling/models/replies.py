@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
+lazy from jsonschema import Draft202012Validator
+lazy from jsonschema.exceptions import best_match
 
 from hireling.errors import suggest
 from hireling.models.base import JsonSchema, Reply, ToolCall, ToolSpec
 
-M = TypeVar("M", bound=BaseModel)
 FENCED = re.compile(r"^```(?:json)?[ \t]*\n", re.MULTILINE)
 
 
@@ -61,12 +62,12 @@ def parse_arguments(raw: object) -> dict[str, Any] | None:
     """A call's arguments as a provider sent them, or None if they are not an object."""
     try:
         arguments = _decode(raw) if isinstance(raw, str) and raw else raw or {}
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return arguments if isinstance(arguments, dict) else None
 
 
-def fit_class(data: Any, output: type[M]) -> M:
+def fit_class[M: BaseModel](data: Any, output: type[M]) -> M:
     try:
         return output.model_validate(data)
     except ValidationError as error:
@@ -74,9 +75,6 @@ def fit_class(data: Any, output: type[M]) -> M:
 
 
 def fit_schema(data: Any, schema: JsonSchema) -> Any:
-    from jsonschema import Draft202012Validator
-    from jsonschema.exceptions import best_match
-
     if fault := best_match(Draft202012Validator(schema).iter_errors(data)):
         raise Fault(_at(fault.absolute_path, fault.message[-400:]))
     return data

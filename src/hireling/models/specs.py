@@ -4,6 +4,11 @@ from pathlib import Path
 
 from hireling.errors import UsageError, suggest
 from hireling.models.base import Model
+lazy from hireling.models.chat import ChatModel
+lazy from hireling.models.embedded.model import EmbeddedModel
+lazy from hireling.models.jev import JevModel
+lazy from hireling.models.providers import ProviderModel
+lazy from hireling.models.replay import ReplayModel
 
 FORMS = ("embedded", "gguf:FILE", "PROVIDER:MODEL", "replay:RUN", "jev", "jev:cloudflare")
 HOSTED = ("anthropic", "google", "openai", "openrouter")
@@ -19,25 +24,15 @@ def open_model(spec: str, base_url: str | None = None, *, main: bool = True) -> 
     if not spec.strip() or (colon and not rest):
         raise UsageError(f"The model {spec!r} lacks a name. Write one of: {', '.join(FORMS)}.")
     if spec == "embedded" or (kind == "gguf" and rest):
-        from hireling.models.embedded.model import EmbeddedModel
-
         return EmbeddedModel(spec, Path(rest) if rest else None)
     if kind == "replay" and rest:
-        from hireling.models.replay import ReplayModel
-
         return ReplayModel(rest)
     if spec in ("jev", "jev:cloudflare"):
-        from hireling.models.jev import JevModel
-
         return JevModel(cloudflare=bool(rest))
     if base_url and (main or not rest or kind not in HOSTED):
-        from hireling.models.chat import ChatModel
-
         return ChatModel(spec.removeprefix("openai:"), base_url)
     if spec.endswith(".gguf"):
         raise UsageError(f"Unknown model {spec!r}. Did you mean 'gguf:{spec}'?")
     if rest and kind != "jev":
-        from hireling.models.providers import ProviderModel
-
         return ProviderModel(spec)
     raise UsageError(f"Unknown model {spec!r}. {suggest(spec, FORMS)} A bare name needs --base-url URL.")

@@ -1,20 +1,16 @@
 """Model calls in the journal. A message that recent calls already stored is kept as its digest alone."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from hireling.models.base import Message, Model, Reply, Request
-
-if TYPE_CHECKING:
-    from hireling.runtime.journal import Event
-    from hireling.runtime.log import Log
+lazy from hireling.runtime.journal import Event
+lazy from hireling.runtime.log import Log
 
 REMEMBERED = 1000
 MESSAGE = TypeAdapter(Message)

@@ -1,12 +1,10 @@
 """Serves a running skill: everything that it asks of `bot` is done here, through its worker and the gate."""
 
-from __future__ import annotations
-
 import inspect
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -14,9 +12,7 @@ from hireling.planning.briefing import repertoire_of
 from hireling.runtime.budget import Decider
 from hireling.runtime.decisions import Decision
 from hireling.skills.sandbox import CodeError, Raised
-
-if TYPE_CHECKING:
-    from hireling.planning.worker import Worker
+lazy from hireling.planning.worker import Worker
 
 FREE_CALLS = 200  # in a row without time passing; after that each costs a poll, or a polling skill would stop the clock
 INSTANT_ACTION = 0.1  # what an action that takes no time counts as, of those calls

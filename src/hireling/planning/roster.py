@@ -24,7 +24,7 @@ class Roster:
         self._work: dict[str, tuple[Work, int]] = {}
         self._answered = Signal(job.clock)
 
-    def __enter__(self) -> "Roster":
+    def __enter__(self) -> Roster:
         self._board.muster(self.names())
         return self
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from hireling.planning.hands import Attempt, Hands
 from hireling.planning.job import Job
@@ -13,7 +13,6 @@ from hireling.runtime.clock import Signal
 from hireling.runtime.decisions import Basis, Decision, Outcome, spell
 from hireling.runtime.pack import Candidate, Reflex
 
-T = TypeVar("T")
 REST_POLLS = 10  # before a reflex that did no good is tried again
 
 
@@ -115,7 +114,7 @@ class Worker:
             until = soon if until is None else min(until, soon)
         await self.called.wait(until)
 
-    async def meanwhile(self, thought: Coroutine[Any, Any, T]) -> T:
+    async def meanwhile[T](self, thought: Coroutine[Any, Any, T]) -> T:
         """Wait for a model, with reflexes live."""
         if not self._reflexes:
             return await thought

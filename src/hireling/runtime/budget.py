@@ -47,7 +47,7 @@ class Budget:
         limits: Limits | None = None,
         *,
         usage: Usage | None = None,
-        parent: "Budget | None" = None,
+        parent: Budget | None = None,
         on_change: Callable[[Usage], None] | None = None,
     ) -> None:
         self.limits, self.usage = limits or Limits(), usage or Usage()

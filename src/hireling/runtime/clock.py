@@ -10,9 +10,7 @@ import itertools
 import time
 from collections.abc import Awaitable, Coroutine
 from dataclasses import dataclass
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 @dataclass(eq=False)
@@ -46,7 +44,7 @@ class Clock:
         self._speed = speed
         self._schedule()
 
-    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def spawn[T](self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Start an actor. It takes its first turn after those already due."""
 
         async def actor() -> T:
@@ -73,7 +71,7 @@ class Clock:
     async def sleep_until(self, moment: float) -> None:
         await Signal(self).wait(until=moment)
 
-    async def think(self, work: Awaitable[T], latency: float = 0.0) -> T:
+    async def think[T](self, work: Awaitable[T], latency: float = 0.0) -> T:
         """Wait for something outside the game, such as a model. At full speed it takes `latency` and no more."""
         task = asyncio.ensure_future(work)
         try:

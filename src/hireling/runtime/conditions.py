@@ -103,7 +103,7 @@ def _known(value: Any, node: ast.AST) -> Any:
 def _item(container: Any, key: Any, node: ast.AST) -> Any:
     try:
         return _known(container[key], node)
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         raise Unknown(ast.unparse(node)) from None
 
 
@@ -130,7 +130,8 @@ def parse(expression: str) -> ast.expr:
         raise ValueError("the condition is empty")
     evaluator = _evaluator()
     for node in ast.walk(tree):
-        if isinstance(node, ast.expr) and type(node) not in evaluator.nodes:
+        unpacks = isinstance(node, ast.DictComp) and node.value is None  # {**each for each in ...}
+        if isinstance(node, ast.expr) and (unpacks or type(node) not in evaluator.nodes):
             raise ValueError(f"{ast.unparse(node)!r} cannot be used in a condition")
         if isinstance(node, ast.Call):
             method = isinstance(node.func, ast.Attribute) and node.func.attr in _METHODS

@@ -1,14 +1,12 @@
 """What a pack's `pack.toml` may say."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from hireling.runtime import conditions
 from hireling.runtime.vocabulary import GoalWords, Vocabulary, broken_references
-
-T = TypeVar("T")
 
 
 def _checked(expression: str) -> str:
@@ -16,10 +14,14 @@ def _checked(expression: str) -> str:
     return expression
 
 
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
 Expression = Annotated[str, AfterValidator(_checked)]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Period = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-Several = Annotated[list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])]
+type Several[T] = Annotated[list[T], BeforeValidator(_as_list)]
 
 
 class Table(BaseModel):

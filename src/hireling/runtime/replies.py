@@ -1,15 +1,11 @@
 """A tool's result in one shape, however the server chose to send it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import from_json, to_json
-
-if TYPE_CHECKING:
-    from mcp_types import CallToolResult
+lazy from mcp_types import CallToolResult
 
 LONGEST_RESULT = 1_000_000
 _IMAGE_TYPES = {"iVBORw0KGgo": "image/png", "/9j/": "image/jpeg", "R0lGOD": "image/gif"}

@@ -21,7 +21,7 @@ class Ending:
     """What broke down, if the run failed through no fault of the agent."""
 
     @classmethod
-    def of(cls, error: HirelingError) -> "Ending":
+    def of(cls, error: HirelingError) -> Ending:
         if isinstance(error, LimitReached):
             return cls("limit", str(error))
         kinds: dict[type[Exception], Outage] = {ModelError: "model", GameError: "game", JournalError: "journal"}

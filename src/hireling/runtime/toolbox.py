@@ -1,23 +1,19 @@
 """A game's tools as agents see them: which may be used, under which rule, and with what arguments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jsonschema.exceptions import best_match
 from jsonschema.validators import validator_for
 from referencing import Registry
+lazy from mcp_types import Tool as Listed
 
 from hireling.errors import suggest
 from hireling.runtime.pack import Action, Pack
-
-if TYPE_CHECKING:
-    from mcp_types import Tool as Listed
 
 
 @dataclass(frozen=True)

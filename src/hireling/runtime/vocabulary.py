@@ -5,14 +5,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from string import Formatter
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
 from hireling.errors import UsageError, suggest
 
-Phrase: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Argument: TypeAlias = str | int | float
+type Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+type Argument = str | int | float
 
 
 class _Table(BaseModel):
@@ -40,7 +40,7 @@ def _from_names(value: object) -> object:
     return {str(name): () for name in value} if isinstance(value, list | tuple) else value
 
 
-Vocabulary: TypeAlias = dict[str, Annotated[dict[str, Thing], BeforeValidator(_from_names)]]
+type Vocabulary = dict[str, Annotated[dict[str, Thing], BeforeValidator(_from_names)]]
 """Kind of thing -> name -> its words. In a pack, a kind may be a plain list of names."""
 
 
@@ -67,7 +67,7 @@ class Number(_Table):
         return f"a {'whole ' if self.whole else ''}number from {self.min} to {self.max}"
 
 
-Parameter: TypeAlias = Annotated[str | Number, BeforeValidator(lambda value: Number() if value == "number" else value)]
+type Parameter = Annotated[str | Number, BeforeValidator(lambda value: Number() if value == "number" else value)]
 
 
 class NarrowVerbs(_Table):

@@ -85,7 +85,7 @@ def _parse(code: str) -> ast.Module:
         return ast.parse(code)
     except SyntaxError as error:
         raise Unfit(f"Line {error.lineno} is not Python: {error.msg}, at `{(error.text or '').strip()}`.") from None
-    except (ValueError, RecursionError, MemoryError):
+    except ValueError, RecursionError, MemoryError:
         raise Unfit("The code cannot be read as Python.") from None
 
 
@@ -107,7 +107,7 @@ def _arguments(call: ast.Call, skill: Function) -> dict[str, Any]:
     try:
         values = {name: ast.literal_eval(value) for name, value in given.items() if name != "bot"}
         arguments: dict[str, Any] = json.loads(json.dumps(values, allow_nan=False, ensure_ascii=False).encode())
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise Unfit("The last call takes only plain values: numbers, strings, lists and dicts, written out.") from None
     if fault := skill.fault(arguments):
         raise Unfit(fault)

@@ -47,7 +47,7 @@ class Function:
         missing = [name for name in taken if self.parameters[name] and name not in arguments]
         return f"{self.name} needs a value for {missing[0]!r}." if missing else None
 
-    def can_replace(self, old: "Function") -> bool:
+    def can_replace(self, old: Function) -> bool:
         """Whether every call of `old` is a call of this too."""
         required = {name for name, must in self.parameters.items() if must}
         same_order = list(self.parameters)[: len(old.parameters)] == list(old.parameters)

@@ -57,7 +57,7 @@ class Library:
         self._store, self._here = store, (game, name)
 
     @classmethod
-    def all_in(cls, store: Store) -> list["Library"]:
+    def all_in(cls, store: Store) -> list[Library]:
         return [cls(store, *row) for row in store.query("SELECT DISTINCT game, library FROM skills ORDER BY 1, 2")]
 
     def entries(self) -> dict[str, Entry]:
@@ -132,7 +132,7 @@ class Library:
         with self._store.transaction() as db:
             db.executemany(f"DELETE FROM skills WHERE {_HERE} AND name = ?", [(*self._here, name) for name in names])
 
-    def copy_to(self, store: Store, until: float) -> "Library":
+    def copy_to(self, store: Store, until: float) -> Library:
         """A copy in an empty store, without what was learned after that time."""
         skills = self._store.query(f"SELECT * FROM skills WHERE {_HERE} AND created < ?", [*self._here, until])
         uses = self._store.query("SELECT * FROM skill_uses WHERE created < ?", [until])

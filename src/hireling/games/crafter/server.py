@@ -4,9 +4,12 @@ from importlib.metadata import version
 from importlib.util import find_spec
 
 from mcp.server.mcpserver import MCPServer
+lazy from crafter.constants import actions
 
 from hireling.errors import UsageError
 from hireling.gamekit.gym import gym_server
+lazy from hireling.games.crafter.env import CrafterEnv
+lazy from hireling.games.crafter.sight import describe
 
 INSTRUCTIONS = (
     "Survive, and unlock the 22 achievements. `look` shows the 9x7 tiles around you; `act` takes one step. "
@@ -19,11 +22,6 @@ def create_server(*, hosted: bool = False, seed: int = 0, scenario: str | None =
     """Crafter's time moves only with the player's actions, so `speed` changes nothing."""
     if find_spec("crafter") is None:
         raise UsageError('Crafter is not installed. Add it with: pip install "crafter>=1.8.3,<1.9"')
-    from crafter.constants import actions
-
-    from hireling.games.crafter.env import CrafterEnv
-    from hireling.games.crafter.sight import describe
-
     return gym_server(
         "crafter",
         {"survival": CrafterEnv},

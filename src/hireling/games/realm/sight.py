@@ -1,7 +1,7 @@
 """What a player can see. Looking never changes the world."""
 
 import random
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -11,7 +11,6 @@ from hireling.games.realm.state import Dialog, Entry, State
 
 RECENT_ENTRIES = 5
 
-T = TypeVar("T")
 Activity = Literal["idle", "starting", "walking", "casting", "fighting", "meditating"]
 
 
@@ -128,7 +127,7 @@ def places(state: State) -> Places:
     )
 
 
-def _reading(state: State, name: str, value: T) -> T | None:
+def _reading[T](state: State, name: str, value: T) -> T | None:
     """Whether a reading fails follows from the seed and the second, so the world's generator is left alone."""
     second = int(state.now)
     failed = second > 0 and random.Random(f"{state.seed} {second} {name}").random() < RULES.readings.missing

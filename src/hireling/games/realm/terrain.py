@@ -35,14 +35,14 @@ class Tile(NamedTuple):
                 return name
         return None
 
-    def distance(self, other: "Tile") -> float:
+    def distance(self, other: Tile) -> float:
         """In steps over open ground, where a diagonal is one step."""
         return max(abs(self.x - other.x), abs(self.y - other.y)) if self.facet == other.facet else float("inf")
 
-    def neighbours(self) -> Iterator["Tile"]:
+    def neighbours(self) -> Iterator[Tile]:
         return (Tile(self.facet, self.x + dx, self.y + dy) for dx, dy in _DIRECTIONS)
 
-    def towards(self, goal: "Tile") -> "Tile":
+    def towards(self, goal: Tile) -> Tile:
         """The next tile of a chase, which neither plans ahead nor opens doors."""
         options = [tile for tile in self.neighbours() if tile.walkable and tile.ground != DOOR]
         return min([self, *options], key=lambda tile: (tile.x - goal.x) ** 2 + (tile.y - goal.y) ** 2)

@@ -1,15 +1,12 @@
 """What an actor can do. Every action checks first and changes the world last, so a refusal changes nothing."""
 
 from itertools import pairwise
-from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
 from hireling.games.workshop.terrain import Tile, around, distance
 from hireling.games.workshop.things import AVATAR, Store, Structure, Task, Tree, Verb
 from hireling.games.workshop.world import SLACK, Refused, World
-
-T = TypeVar("T", bound=Store | Tree)
 
 
 class Started(BaseModel):
@@ -164,13 +161,13 @@ class Turn:
     def _reach_building(self, kind: str, target: str) -> Structure:
         return self._reach(self._buildings(kind), target, f"finished {kind}")
 
-    def _reach(self, among: list[T], target: str, what: str) -> T:
+    def _reach[T: Store | Tree](self, among: list[T], target: str, what: str) -> T:
         thing = self.world.find(among, target, what)
         if self.actor.tile not in around(thing.tile):
             raise Refused(f"{target} is out of {self.actor.name}'s reach. Walk to it first.")
         return thing
 
-    def _unused(self, thing: T) -> T:
+    def _unused[T: Store | Tree](self, thing: T) -> T:
         for other in self.world.actors:
             if (task := other.task) and task.target == thing.id and task.verb in ("fell", "craft", "build"):
                 raise Refused(f"{other.name} is working at {thing.id} for another {task.end - self.town.time:.2f} s.")

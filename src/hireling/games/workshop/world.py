@@ -1,7 +1,6 @@
 """A town in time: finding things in it, and what happens when work ends."""
 
 import math
-from typing import TypeVar
 
 from pydantic import BaseModel
 
@@ -16,8 +15,6 @@ NAMES = (
     "Aki Bruno Cleo Dara Emil Fumi Gus Hana Ivo Juno Kenji Lotte Milo Nori Otto Pia "
     "Quinn Rumi Sven Taro Uma Vera Wim Xena Yuki Zeno Alba Boris Chiyo Dov Elsa Finn"
 )
-
-T = TypeVar("T", bound=Store | Tree)
 
 
 class Refused(ValueError):
@@ -36,7 +33,7 @@ class World:
         self._serials: dict[str, int] = {}
 
     @classmethod
-    def restore(cls, rules: Rules, terrain: Terrain, snapshot: str) -> "World":
+    def restore(cls, rules: Rules, terrain: Terrain, snapshot: str) -> World:
         saved = Saved.model_validate_json(snapshot)
         if saved.version != rules.version:
             raise Refused(f"That world was saved by version {saved.version} of the game, and this is {rules.version}.")
@@ -70,7 +67,7 @@ class World:
                 return actor
         raise Refused(f"Nobody is called {name!r}. The actors are: {', '.join(a.name for a in self.actors)}.")
 
-    def find(self, among: list[T], wanted: str, what: str) -> T:
+    def find[T: Store | Tree](self, among: list[T], wanted: str, what: str) -> T:
         for thing in among:
             if thing.id == wanted:
                 return thing

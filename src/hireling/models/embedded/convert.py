@@ -51,8 +51,8 @@ def convert(source: Path, target: Path, report: Callable[[float], None]) -> None
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         for number, tensor in enumerate(tensors, 1):
-            rows = np.fromfile(weights, "<u2", math.prod(tensor.shape), offset=tensor.offset)
-            rows = rows.reshape(-1, tensor.shape[-1])
+            values = np.fromfile(weights, "<u2", math.prod(tensor.shape), offset=tensor.offset)
+            rows = values.reshape(-1, tensor.shape[-1])
             if count := heads.get(tensor.name.split(".")[-2]):
                 rows = _interleave(rows, count)
             writer.write_tensor_data(_pack(rows, tensor.precision))

@@ -9,11 +9,11 @@ import os
 import sys
 import threading
 
+import xllamacpp
+from filelock import FileLock
+
 
 def main() -> None:
-    import xllamacpp
-    from filelock import FileLock
-
     settings = json.loads(sys.stdin.readline())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     alive = FileLock(settings.pop("lock"))

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import TypeVar
 
 from hireling.errors import ModelError, UsageError
 from hireling.models.base import Message, Reply, Request, TooLong, Unavailable
@@ -14,8 +13,7 @@ from hireling.models.embedded.server import Server
 from hireling.models.embedded.weights import fetch_in_background
 from hireling.models.endpoint import Endpoint
 
-T = TypeVar("T")
-Job = Callable[[Endpoint, Path], Awaitable[T]]
+type Job[T] = Callable[[Endpoint, Path], Awaitable[T]]
 
 MAX_TOKENS = 1024
 TOO_LONG = (
@@ -48,7 +46,7 @@ class EmbeddedModel:
     async def aclose(self) -> None:
         """The server stays, for the next run of this process."""
 
-    async def _serve(self, job: Job[T]) -> T:
+    async def _serve[T](self, job: Job[T]) -> T:
         async with self._queue:
             server = self._server = self._server or Server(await fetch_in_background())
             may_retry = True
@@ -67,7 +65,7 @@ class EmbeddedModel:
                 except OSError as error:
                     raise ModelError(f"Cannot run {self.name}: {error}. Set HIRELING_CACHE elsewhere.") from error
 
-    async def _take_turn(self, server: Server, job: Job[T]) -> T:
+    async def _take_turn[T](self, server: Server, job: Job[T]) -> T:
         async with server.turn() as address:
             endpoint = Endpoint(self.name, address.url, "", key=address.key, timeout=None)
             try:

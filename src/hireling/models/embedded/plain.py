@@ -39,7 +39,7 @@ def with_tool_call(reply: Reply, request: Request) -> Reply:
     try:
         call = json.loads(reply.text, strict=False)
         name, arguments = call["tool"], call["arguments"]
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         return reply
     if name == SAY.name and all(tool.name != name for tool in request.tools):
         return replace(reply, text=arguments["text"])

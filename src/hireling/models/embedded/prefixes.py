@@ -47,7 +47,7 @@ async def _save(endpoint: Endpoint, folder: Path, name: str) -> None:
     try:
         await endpoint.post("/slots/0", {"filename": draft.name}, action="save")
         draft.replace(folder / _file_name(name, draft))
-    except (Unavailable, OSError):  # a full disk only costs time
+    except Unavailable, OSError:  # a full disk only costs time
         draft.unlink(missing_ok=True)
     with suppress(OSError):  # another model's server may be at its own files
         _trim(folder.parent)

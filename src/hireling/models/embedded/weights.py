@@ -16,6 +16,8 @@ from filelock import FileLock, Timeout
 
 from hireling.errors import ModelError
 from hireling.home import cache_dir
+lazy from hireling.models.embedded.convert import convert
+lazy from hireling.models.embedded.progress import progress
 
 TRIES = 4
 """For each file. A try that brings new bytes does not count."""
@@ -82,9 +84,6 @@ async def fetch_in_background() -> Path:
 
 
 def _build(source: Source, file: Path) -> None:
-    from hireling.models.embedded.convert import convert
-    from hireling.models.embedded.progress import progress
-
     parts = file.with_suffix(".parts")
     parts.mkdir(exist_ok=True)
     draft = parts / "draft.gguf"

@@ -40,7 +40,7 @@ class Doubt:
     @classmethod
     def about(
         cls, kind: Kind, tokens: Sequence[Token], options: Sequence[str] = (), bounds: Number | None = None
-    ) -> "Doubt":
+    ) -> Doubt:
         start, end = min(token.start for token in tokens), max(token.end for token in tokens)
         return cls(kind, start, end, tuple(options), bounds)
 

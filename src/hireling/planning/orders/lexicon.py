@@ -47,7 +47,7 @@ class Meaning:
     origin_of: frozenset[str] = frozenset()
     worker: str | None = None
 
-    def __or__(self, other: "Meaning") -> "Meaning":
+    def __or__(self, other: Meaning) -> Meaning:
         return Meaning(
             self.roles | other.roles,
             other.value if self.value is None else self.value,

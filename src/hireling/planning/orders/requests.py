@@ -107,7 +107,7 @@ class Request:
             and (len(self.mentions) > 1 or bool(self.numbers) or self.has(Role.ALL))
         )
 
-    def __add__(self, other: "Request") -> "Request":
+    def __add__(self, other: Request) -> Request:
         """Two fragments as one request."""
         return Request(
             self.tokens + other.tokens,
@@ -119,7 +119,7 @@ class Request:
             self.strange + other.strange,
         )
 
-    def with_mentions(self, mentions: tuple[Mention, ...]) -> "Request":
+    def with_mentions(self, mentions: tuple[Mention, ...]) -> Request:
         """With words that another clause lends."""
         lent = tuple(replace(mention, counted=False) for mention in mentions)
         return replace(self, mentions=lent + self.mentions)

@@ -30,7 +30,7 @@ class Token:
     def japanese(self) -> bool:
         return is_japanese(self.text)
 
-    def as_role(self, *roles: Role) -> "Token":
+    def as_role(self, *roles: Role) -> Token:
         """The same word, once its neighbours have shown what it is."""
         return replace(self, meaning=Meaning(frozenset(roles)))
 

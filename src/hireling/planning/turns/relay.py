@@ -2,15 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from mcp_types import CallToolResult, ImageContent, TextContent, Tool
 
 from hireling.models import Image, ToolSpec
 from hireling.planning.turns.seat import Seat
 from hireling.runtime.shift import Ending
-
-T = TypeVar("T")
 
 
 class Closed(Exception):
@@ -29,7 +27,7 @@ class Relay:
         self._unanswered: set[asyncio.Future[Any]] = set()
         self._closed = False
 
-    def do(self, work: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
+    def do[T](self, work: Callable[[], Awaitable[T]]) -> asyncio.Future[T]:
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         if self._closed:
             answer.set_exception(Closed())
