@@ -19,13 +19,16 @@ pytestmark = [pytest.mark.outside, pytest.mark.timeout(900)]
 POLICY = {0: 0, 1: 3, 2: 3, 3: 3, 4: 0, 6: 0, 8: 3, 9: 1, 10: 0, 13: 2, 14: 1}
 
 
-def installed(requirement):
-    """The folder of its programs. Both servers were written for mcp 1."""
+def installed(requirement, only=()):
+    """The folder of its programs. `only` stands in for its dependencies. Both servers were written for mcp 1."""
     folder = user_cache_path("hireling-tests", ensure_exists=True) / requirement
     with FileLock(f"{folder}.lock"):
         if not (folder / "ready").exists():
             subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
-            subprocess.run([folder / "bin/pip", "install", "--quiet", "--no-compile", requirement, "mcp<2"], check=True)
+            install = [folder / "bin/pip", "install", "--quiet", "--no-compile"]
+            subprocess.run([*install, "mcp<2", *(only or [requirement])], check=True)
+            if only:
+                subprocess.run([*install, "--no-deps", requirement], check=True)
             (folder / "ready").touch()
     return folder / "bin"
 
@@ -49,7 +52,9 @@ def test_frozen_lake_is_crossed():
         seen = json.loads(results[-1])
         return call("reset_env") if seen["done"] else call("step_env", action=POLICY[seen["observation"]])
 
-    command = [installed("gym-mcp-server==0.2.1") / "python", "-m", "gym_mcp_server", "--env", "FrozenLake-v1"]
+    # It also asks for pygame, which has no build for Python 3.15 and only draws.
+    programs = installed("gym-mcp-server==0.2.1", only=["gymnasium", "pillow"])
+    command = [programs / "python", "-m", "gym_mcp_server", "--env", "FrozenLake-v1"]
     flags = ["--allow", "*_env", "--deny", "close_env", "--until", "last.reward == 1"]
     result, _ = play(command, "Cross the lake", decide, *flags)
     assert (result["status"], result["state"]["last"]["observation"]) == ("done", 15)
