@@ -1,9 +1,9 @@
 """`hireling eval`."""
 
-import asyncio
-import logging
 import signal
 from argparse import SUPPRESS, ArgumentParser, Namespace
+lazy import asyncio
+lazy import logging
 
 from hireling.cli import flags
 lazy from hireling.cli.scoreboard import Scoreboard

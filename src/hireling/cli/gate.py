@@ -1,12 +1,12 @@
 """`hireling gate`."""
 
-import asyncio
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
-from socket import socket
 from typing import Any
+lazy import asyncio
+lazy from socket import socket
 
 lazy import uvicorn
 lazy from mcp.server.lowlevel import Server
