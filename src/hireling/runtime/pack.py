@@ -1,5 +1,6 @@
 """What a pack's `pack.toml` may say."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -14,14 +15,14 @@ def _checked(expression: str) -> str:
     return expression
 
 
-def _as_list(value: object) -> object:
+def as_list(value: Any) -> Sequence[Any]:
     return value if isinstance(value, list | tuple) else [value]
 
 
 Expression = Annotated[str, AfterValidator(_checked)]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Period = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-type Several[T] = Annotated[list[T], BeforeValidator(_as_list)]
+type Several[T] = Annotated[list[T], BeforeValidator(as_list)]
 
 
 class Table(BaseModel):

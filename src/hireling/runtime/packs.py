@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from hireling.errors import UsageError, suggest
 from hireling.runtime import tables
-from hireling.runtime.pack import Connection, Defaults, Pack, PackFile
+from hireling.runtime.pack import Connection, Defaults, Pack, PackFile, as_list
 
 MOST_PLAYBOOK_FILES = 200
 
@@ -56,7 +56,7 @@ def pack_files(folder: Path) -> list[Path]:
     if not main.is_file():
         raise UsageError(f"{folder} holds no pack.toml. `hireling pack new` writes one.")
     included = tables.read_toml(main).get("include", [])
-    return [main, *(folder / str(name) for name in (included if isinstance(included, list) else [included]))]
+    return [main, *(folder / str(name) for name in as_list(included))]
 
 
 def read_settings(folder: Path) -> PackFile:
